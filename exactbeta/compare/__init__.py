@@ -1,0 +1,1 @@
+"""Comparing hypotheses, and comparing several proportions."""

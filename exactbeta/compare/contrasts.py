@@ -1,0 +1,245 @@
+"""The difference and the ratio of two independent proportions."""
+
+import math
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from exactbeta import limits
+from exactbeta.compare.order import above, need_numbers, tied
+from exactbeta.errors import InvalidInput, NoClosedForm, TooLarge
+from exactbeta.exact import Exact
+from exactbeta.exact.curves import polynomials
+from exactbeta.exact.curves.integrals import Integral
+from exactbeta.exact.curves.kernel import Kernel, Term
+from exactbeta.exact.tools import INFINITY, ONE, ZERO, distinct, dot, is_infinite, is_zero, rough, same, total
+from exactbeta.lazy import lazy
+from exactbeta.model import arguments, quantiles
+from exactbeta.model.distribution import Distribution, checked
+from exactbeta.model.measure import Measure
+from exactbeta.model.overlap import SAME, Line, against_density, area
+from exactbeta.model.pieces import Atom, Piece
+from exactbeta.model.questions import Answer, Quantity
+from exactbeta.model.regions import Interval, joined
+
+
+@dataclass(frozen=True, repr=False)
+class Contrast(Quantity):
+    """X - Y or X / Y, for independent X and Y. `difference` and `ratio` build it."""
+
+    x: Distribution
+    y: Distribution
+    kind: ClassVar[str]
+    neutral: ClassVar[Exact]  # the value at which X = Y
+
+    def __repr__(self) -> str:
+        return f"{self.kind}({self.x}, {self.y})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.x, self.y)
+
+    @property
+    def _fingerprint(self) -> Hashable:
+        return self.kind, self.x.measure._fingerprint, self.y.measure._fingerprint
+
+    def _combine(self, x: Exact, y: Exact) -> Exact:
+        raise NotImplementedError
+
+    def _line(self, z: Exact) -> Line:
+        """The Y at which the contrast is z, as a function of X."""
+        raise NotImplementedError
+
+    def _stretched(self) -> tuple[Exact, Measure]:
+        """Y's measure weighed by ∂X/∂z, as a factor and a measure."""
+        raise NotImplementedError
+
+    def _guess(self, score: float) -> tuple[float, float]:
+        """The value this many standard deviations out, and about how wrong that may be."""
+        raise NotImplementedError
+
+    def mean(self) -> Exact:
+        """E[X] - E[Y] for a difference; E[X] E[1/Y] for a ratio, which raises where that is infinite."""
+        raise NotImplementedError
+
+    def support(self) -> tuple[Exact, Exact]:
+        """The lowest and the highest possible value."""
+        (x_lo, x_hi), (y_lo, y_hi) = self.x.support(), self.y.support()
+        return self._combine(x_lo, y_hi), self._combine(x_hi, y_lo)
+
+    def _on_arrays(self, name: str) -> Callable[..., Any]:
+        def function(values: Any) -> Any:
+            points = arguments.floats(values, "x")
+            answers = [math.nan if math.isnan(value) else float(getattr(self, name)(value)) for value in points.flat]
+            return np.array(answers, np.float64).reshape(points.shape)
+
+        return function
+
+    def _outside(self, z: Exact) -> int:
+        """-1 below the support, 1 above it, and 0 within."""
+        lo, hi = self.support()
+        return -1 if arguments.numeric(z, "x") < lo else 1 if z > hi or is_infinite(z) else 0
+
+    def _sf(self, z: Exact) -> Exact:
+        if (known := quantiles.known_cdf(self, z)) is not None:
+            return 1 - known
+        if side := self._outside(z):
+            return ONE if side < 0 else ZERO
+        return 1 - self.x.pmf(0) if self._at_origin(z) else above(self.x.measure, self.y.measure, self._line(z))
+
+    def _cdf(self, z: Exact) -> Exact:
+        return 1 - self._sf(z)
+
+    def _at_origin(self, z: Exact) -> bool:
+        return self.kind == "ratio" and z == 0
+
+    def pmf(self, x: Any) -> Answer:
+        """The probability of exactly this value, which is 0 unless there are atoms."""
+
+        def exactly(z: Exact) -> Exact:
+            if self._outside(z):
+                return ZERO
+            return self.x.pmf(0) if self._at_origin(z) else tied(self.x.measure, self.y.measure, self._line(z))
+
+        return self._ask("pmf", x, exactly)
+
+    def pdf(self, x: Any) -> Answer:
+        """The density of the continuous part."""
+        return self._ask("pdf", x, self._pdf)
+
+    def _pdf(self, z: Exact) -> Exact:
+        if self._outside(z):
+            return ZERO
+        first, (factor, second) = self.x.measure, self._stretched()
+        if self._at_origin(z):
+            return factor * first.pdf(ZERO)
+        line = self._line(z)
+        back = line.inverse()
+        from_y = dot((mass, first.pdf(back.at(t))) for t, mass in zip(*second.atoms, strict=True)) / second.norm
+        moving = [(t, mass) for t, mass in zip(*first.atoms, strict=True) if not self._at_origin(t)]
+        from_x = dot((mass, second.pdf(line.at(t))) for t, mass in moving) / first.norm * line.slope
+        if same(line[:], SAME[:]):
+            between = total(_product_area(mine, theirs) for mine in first.terms for theirs in second.terms)
+        else:
+            between = against_density(second.terms, first.terms, back)
+        return factor * (from_y + from_x + between)
+
+    @lazy
+    def breaks(self) -> list[Exact]:
+        """The atoms, and the ends of the intervals that have mass."""
+        first, second = self.x.measure, self.y.measure
+        xs, ys = _intervals(first), _intervals(second)
+        if len(xs) * len(ys) > limits.BREAK_PAIRS:
+            raise TooLarge(
+                f"a quantile of more than {limits.BREAK_PAIRS:,} pairs of atoms is past the limit; use cdf()"
+            )
+        spans = [(self._combine(x_lo, y_hi), self._combine(x_hi, y_lo)) for x_lo, x_hi in xs for y_lo, y_hi in ys]
+        atoms = [lo for lo, hi in spans if same(lo, hi)]
+        ends = [end for span in joined([span for span in spans if not same(*span)]) for end in span]
+        return distinct([*atoms, *ends, *([] if self._outside(self.neutral) else [self.neutral])])
+
+    def _ppf(self, p: Exact) -> Exact:
+        if p.is_symbolic:
+            raise NoClosedForm("this quantile has no closed form, so it needs a number in place of the symbol")
+        lo, hi = quantiles.bracket(self, p)
+        if lo is hi:
+            return lo
+        equation = quantiles.inverse(self, p, lo, hi).near(*self._guess(quantiles.normal_score(p)))
+        if self.x.measure.slabs and self.y.measure.slabs:
+            equation.ceiling = Integral.ceiling
+        return equation.root()
+
+
+def _intervals(measure: Measure) -> list[Interval]:
+    return [(t, t) for t in measure.atoms[0]] + joined([(slab.lo, slab.hi) for _, slab in measure.slabs])
+
+
+def _product_area(first: Term, second: Term) -> Exact:
+    """Where the densities line up they share their poles, and their product is one kernel."""
+    (m, f), (n, g) = first, second
+    lo, hi = max(f.lo, g.lo), min(f.hi, g.hi)
+    return m * n * area(Kernel(f.a + g.a - 1, f.b + g.b - 1, lo, hi, polynomials.times(f.q, g.q))) if lo < hi else ZERO
+
+
+class Difference(Contrast):
+    kind, neutral = "difference", ZERO
+
+    def _combine(self, x: Exact, y: Exact) -> Exact:
+        return x - y
+
+    def _line(self, z: Exact) -> Line:
+        return Line(ONE, -z)
+
+    def _stretched(self) -> tuple[Exact, Measure]:
+        return ONE, self.y.measure
+
+    def _guess(self, score: float) -> tuple[float, float]:
+        std = math.sqrt(rough(self.x.var() + self.y.var()))
+        return rough(self.mean()) + score * std, std / 64
+
+    def mean(self) -> Exact:
+        return self.x.mean() - self.y.mean()
+
+
+class Ratio(Contrast):
+    kind, neutral = "ratio", ONE
+
+    def _combine(self, x: Exact, y: Exact) -> Exact:
+        return x if is_zero(x) else INFINITY if is_zero(y) else x / y
+
+    def _line(self, z: Exact) -> Line:
+        return Line(1 / z, ZERO)
+
+    def _stretched(self) -> tuple[Exact, Measure]:
+        return self.y.mean(), self.y.measure.tilted(ONE, ZERO)
+
+    def _guess(self, score: float) -> tuple[float, float]:
+        std = math.sqrt(sum(math.log1p(rough(d.var() / d.mean() ** 2)) for d in (self.x, self.y)))
+        guess = rough(self.x.mean() / self.y.mean()) * math.exp(max(min(score * std, 50), -50))
+        return guess, guess * std / 64
+
+    def mean(self) -> Exact:
+        if is_zero(self.x.mean()):
+            return ZERO
+        return self.x.mean() * self.y.measure.expect(self._reciprocal)
+
+    def _reciprocal(self, piece: Piece) -> Exact:
+        if isinstance(piece, Atom):
+            return 1 / piece.x
+        if piece.a > 1:
+            return piece.tilted(-ONE, ZERO)[0]
+        if is_zero(piece.lo):
+            raise InvalidInput(
+                f"the mean of {self} does not exist: E[1/Y] is infinite, because Y has shape a = {piece.a}, which is "
+                "not above 1; ask for median() or interval() instead"
+            )
+        return area(Kernel(piece.a - 1, *piece.data[1:])) / piece.area
+
+
+def _pair(x: Any, y: Any) -> tuple[Distribution, Distribution]:
+    need_numbers(checked(x, "x").measure, checked(y, "y").measure)
+    return x, y
+
+
+def difference(x: Distribution, y: Distribution) -> Contrast:
+    """X - Y: the first minus the second, in units of θ, so 0.02 is two percentage points.
+
+    >>> from exactbeta import beta
+    >>> difference(beta(2, 1), beta(1, 1)).sf("1/2")
+    5/24
+    """
+    return Difference(*_pair(x, y))
+
+
+def ratio(x: Distribution, y: Distribution) -> Contrast:
+    """X / Y: the first over the second, so 1 is no change and 1.05 is a lift of 5%.
+
+    >>> from exactbeta import beta
+    >>> ratio(beta(70, 90), beta(40, 60)).mean() - 1
+    23/208
+    """
+    contrast = Ratio(*_pair(x, y))
+    if not is_zero(y.pmf(0)):
+        raise InvalidInput(f"y={y} can be exactly 0, so x / y is undefined; truncate y away from 0")
+    return contrast

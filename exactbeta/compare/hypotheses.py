@@ -1,0 +1,179 @@
+"""Bayes factors, model comparison and the ROPE rule."""
+
+import reprlib
+from collections.abc import Hashable, Iterable, Mapping, Set
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from exactbeta.errors import ImpossibleData, InvalidInput
+from exactbeta.exact import Exact
+from exactbeta.exact.tools import INFINITY, ONE, ZERO, is_zero
+from exactbeta.lazy import lazy
+from exactbeta.model import arguments
+from exactbeta.model.distribution import Distribution, checked
+from exactbeta.model.flips import read_data
+from exactbeta.model.inference import Inference, is_possible
+from exactbeta.model.measure import normalised
+from exactbeta.model.names import brief
+from exactbeta.model.priors import mixture
+from exactbeta.model.table import Table
+
+
+def _evidence(prior: Distribution, counts: tuple[Exact, Exact]) -> Exact:
+    return Inference(prior, counts).evidence if is_possible(prior, counts) else ZERO
+
+
+def _factor(first: Exact, second: Exact) -> Exact:
+    if is_zero(first) and is_zero(second):
+        raise ImpossibleData("both hypotheses give the data probability 0, so they can't be compared")
+    return INFINITY if is_zero(second) else first / second
+
+
+def bayes_factor(
+    prior_1: Distribution,
+    prior_0: Distribution,
+    flips: Any = None,
+    *,
+    heads: Any = None,
+    tails: Any = None,
+    trials: Any = None,
+) -> Exact:
+    """P(D | prior_1) / P(D | prior_0): the first over the second, not on a log scale. Above 1 favours `prior_1`.
+
+    >>> from exactbeta import beta, point
+    >>> bayes_factor(beta(1, 1), point("1/2"), heads=9, tails=1)
+    512/55
+    """
+    priors = checked(prior_1, "prior_1"), checked(prior_0, "prior_0")
+    counts = read_data(flips, heads, tails, trials)
+    return _factor(*(_evidence(prior, counts) for prior in priors))
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    """Several hypotheses weighed against the same data. `compare_models` builds it."""
+
+    entries: tuple[tuple[Hashable, Exact, Distribution], ...]  # name, prior probability, prior
+    counts: tuple[Exact, Exact]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Comparison, (self.entries, self.counts)
+
+    def _by_name(self, values: Iterable[Any]) -> dict[Any, Any]:
+        return {name: value for (name, _, _), value in zip(self.entries, values, strict=True)}
+
+    @lazy
+    def _evidences(self) -> list[Exact]:
+        return [_evidence(prior, self.counts) for _, _, prior in self.entries]
+
+    @lazy
+    def _probabilities(self) -> list[Exact]:
+        return normalised(
+            [weight * evidence for (_, weight, _), evidence in zip(self.entries, self._evidences, strict=True)]
+        )
+
+    @property
+    def models(self) -> dict[Any, Distribution]:
+        """Each model's prior for θ, by name."""
+        return self._by_name(prior for _, _, prior in self.entries)
+
+    @property
+    def weights(self) -> dict[Any, Exact]:
+        """P(model), by name."""
+        return self._by_name(weight for _, weight, _ in self.entries)
+
+    @property
+    def evidence(self) -> dict[Any, Exact]:
+        """P(D | model), by name."""
+        return self._by_name(self._evidences)
+
+    @property
+    def probabilities(self) -> dict[Any, Exact]:
+        """P(model | D), by name."""
+        return self._by_name(self._probabilities)
+
+    @lazy
+    def posterior(self) -> Distribution:
+        """The posterior for θ, averaged over the models."""
+        return Inference(mixture([entry[1:] for entry in self.entries]), self.counts).posterior
+
+    def _table(self) -> Table:
+        first, evidences = self.entries[0][0], self._evidences
+        factors = ["-" if is_zero(e) and is_zero(evidences[0]) else brief(_factor(e, evidences[0])) for e in evidences]
+        rows = zip(self.entries, evidences, factors, self._probabilities, strict=True)
+        return Table(
+            f"Models compared on {self.counts[0]} heads and {self.counts[1]} tails",
+            ("model", "prior for θ", "P(model)", "P(D|model)", "Bayes factor", "P(model|D)"),
+            tuple(
+                (str(name), str(prior), brief(w), brief(e), factor, brief(p)) for (name, w, prior), e, factor, p in rows
+            ),
+            (f"Bayes factor: the row's P(D|model) over that of {first}; above 1 favours the row.",),
+        )
+
+    def __repr__(self) -> str:
+        return repr(self._table())
+
+    def _repr_html_(self) -> str:
+        return self._table()._repr_html_()
+
+
+def compare_models(
+    models: Mapping[Any, Distribution],
+    flips: Any = None,
+    *,
+    heads: Any = None,
+    tails: Any = None,
+    trials: Any = None,
+    weights: Any = None,
+) -> Comparison:
+    """Weigh {name: prior} against the data: P(model | D) ∝ P(model) P(D | model).
+
+    `weights` are the prior probabilities of the models, by name or in order; they are equal by default.
+
+    >>> from exactbeta import beta, point
+    >>> compare_models({"fair": point("1/2"), "unknown": beta(1, 1)}, heads=9, tails=1).probabilities
+    {'fair': 55/567, 'unknown': 512/567}
+    """
+    if not isinstance(models, Mapping) or not models:
+        raise InvalidInput(
+            f'models must be like {{"fair": point(0.5), "unknown": beta(1, 1)}}, not {reprlib.repr(models)}'
+        )
+    priors = [checked(prior, f"models[{name!r}]") for name, prior in models.items()]
+    shares, counts = _read_weights(weights, list(models)), read_data(flips, heads, tails, trials)
+    if not any(not is_zero(share) and is_possible(prior, counts) for share, prior in zip(shares, priors, strict=True)):
+        raise ImpossibleData("every model with a positive weight gives the data probability 0")
+    return Comparison(tuple(zip(models, shares, priors, strict=True)), counts)
+
+
+def _read_weights(weights: Any, names: list[Any]) -> list[Exact]:
+    if weights is None:
+        return normalised([ONE] * len(names))
+    if hasattr(weights, "keys"):
+        if set(weights.keys()) != set(names):
+            raise InvalidInput(f"weights has the names {list(weights.keys())}, and the models are {names}")
+        weights = [weights[name] for name in names]
+    given = list(weights) if isinstance(weights, Iterable) and not isinstance(weights, str | Set) else []
+    if len(given) != len(names):
+        raise InvalidInput(f"weights={reprlib.repr(weights)} must give one weight for each of the {len(names)} models")
+    shares = [arguments.weight(weight, f"weights[{name!r}]") for name, weight in zip(names, given, strict=True)]
+    if all(map(is_zero, shares)):
+        raise InvalidInput("every weight is zero; at least one must be positive")
+    return normalised(shares)
+
+
+def rope_decision(
+    distribution: Distribution, lo: Any, hi: Any, mass: Any = 0.95
+) -> Literal["accept", "reject", "undecided"]:
+    """Kruschke's rule for a null value whose region of practical equivalence is lo ≤ θ ≤ hi.
+
+    The null is accepted if the highest-density region lies wholly inside that region, and rejected if wholly outside.
+
+    >>> from exactbeta import beta
+    >>> rope_decision(beta(326, 176), 0.45, 0.55), rope_decision(beta(491, 511), 0.45, 0.55)
+    ('reject', 'accept')
+    """
+    start, stop = arguments.interval(lo, hi)
+    region = checked(distribution, "distribution").hdr(mass)
+    if start <= region[0][0] and region[-1][1] <= stop:
+        return "accept"
+    return "reject" if all(right < start or stop < left for left, right in region) else "undecided"

@@ -1,0 +1,119 @@
+"""Values as text, LaTeX and formatted numbers. Showing a value never raises and never expands a huge fraction."""
+
+import re
+from contextlib import suppress
+from decimal import Decimal
+from typing import Any
+
+import sympy
+from flint import fmpq
+from sympy.printing.latex import LatexPrinter
+from sympy.printing.str import StrPrinter
+
+from exactbeta import limits
+from exactbeta.errors import ExactBetaError, InvalidInput, TooLarge
+from exactbeta.exact import algebra, decide, rounding
+from exactbeta.exact.nodes import Node, Real, children, formula, ratio, rational_formula, walk
+from exactbeta.exact.values import Value, is_infinite, is_symbolic
+
+SHOWN_DIGITS = 10
+SHORT_BITS = 100
+SHORT_FORM = 100  # characters
+_SPEC = re.compile(r"(?:.?[<>=^])?[-+ ]?z?#?\d*[,_]?(?:\.(\d+))?([eEfFgG%]?)", re.DOTALL)
+
+
+def _is_long(number: Any) -> bool:
+    return max(abs(number.p), number.q).bit_length() > 2 * SHORT_BITS
+
+
+class Text(StrPrinter):
+    def _print_beta(self, expr: Any) -> str:
+        return f"B({self.stringify(expr.args, ', ')})"
+
+
+class Latex(LatexPrinter):
+    """sympy's printer, mended where it drops the backslashes of a beta function's arguments."""
+
+    def _print_beta(self, expr: Any, exp: str | None = None) -> str:
+        text = rf"\mathrm{{B}}\left({self._print(expr.args[0])}, {self._print(expr.args[1])}\right)"
+        return text if exp is None else f"{text}^{{{exp}}}"
+
+    def _print_betainc_regularized(self, expr: Any, exp: str | None = None) -> str:
+        if expr.args[2] != 0:
+            return super()._print_betainc_regularized(expr, exp)
+        a, b, _, x = map(self._print, expr.args)
+        text = rf"I_{{{x}}}\left({a}, {b}\right)"
+        return text if exp is None else f"{text}^{{{exp}}}"
+
+
+def short_fraction(value: Value) -> sympy.Rational | None:
+    """The value as a fraction, where that is short enough to read."""
+    if not isinstance(value, sympy.Expr):
+        with suppress(ExactBetaError):
+            exact = ratio(value, 2**14)
+            return rational_formula(exact) if exact and exact.bits() <= SHORT_BITS else None
+    return None
+
+
+def _closed_form(value: Real) -> sympy.Expr | None:
+    if isinstance(value, Node) and len(walk(value, children, lambda _: False)) <= 16:
+        with suppress(ExactBetaError):
+            expr = formula(value, SHORT_BITS)
+            if not any(map(_is_long, expr.atoms(sympy.Rational))) and len(Text().doprint(expr)) <= SHORT_FORM:
+                return expr
+    return None
+
+
+def _decimal(value: Real) -> str:
+    try:
+        return formatted(value, f"#.{SHOWN_DIGITS}g").removesuffix(".")
+    except ExactBetaError:
+        with suppress(ExactBetaError):  # an unproved zero or tie, or an exponent past those of a Decimal
+            return decide.enclose(value, 256).str(SHOWN_DIGITS + 2)
+    return "a number past the limits"
+
+
+def shown(value: Value, latex: bool = False) -> str:
+    """A short fraction as it is; anything else as its closed form, if that is short, and a decimal."""
+    printer = Latex() if latex else Text()
+    if isinstance(value, sympy.Expr):
+        long = {number: sympy.Float(number, SHOWN_DIGITS) for number in value.atoms(sympy.Rational) if _is_long(number)}
+        return printer.doprint(value.xreplace(long))
+    if (fraction := short_fraction(value)) is not None:
+        return printer.doprint(fraction)
+    form, decimal = _closed_form(value), _decimal(value)
+    if latex:
+        decimal = re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", decimal).replace("+/-", r"\pm")
+    about = r"\approx" if latex else "≈"
+    return f"{about} {decimal}" if form is None else f"{printer.doprint(form)} {about} {decimal}"
+
+
+def formatted(value: Value, spec: str) -> str:
+    """`format` as for a float, correctly rounded, at any exponent."""
+    match = _SPEC.fullmatch(spec)
+    if match is None:
+        raise InvalidInput(f"{spec!r} is not a format for a number; try '.3e', '.4f', '.6g' or '.1%'")
+    kind = match[2].lower()
+    if is_symbolic(value) or not (kind or match[1]):
+        return format(shown(value), re.sub(r"(\.\d+)?[eEfFgG%]?$", "", spec))
+    if is_infinite(value):
+        return format(float(value), spec)  # type: ignore[arg-type]
+    places = int(match[1] or 6)
+    if places > limits.DIGITS:
+        raise TooLarge(f"{places:,} digits is past the limit of {limits.DIGITS:,}; ask for fewer")
+    if kind in ("f", "%"):
+        shift = places + 2 * (kind == "%")
+        whole = rounding.nearest_integer(algebra.multiply(value, algebra.scaled(1, 10, shift)))
+        number = Decimal(f"{fmpq(whole)}e-{shift}")
+    else:
+        number = rounding.to_decimal(value, places + 1 if kind == "e" else max(places, 1))
+    if len(number.as_tuple().digits) < 15 and abs(number.adjusted()) < 300:
+        return format(float(number), spec)  # a float holds these digits, and lays them out as people expect
+    if kind in ("g", "") and "#" not in spec:
+        negative, digits, exponent = number.as_tuple()
+        kept = len("".join(map(str, digits)).rstrip("0")) or 1
+        kept = max(kept, number.adjusted() + 1) if 0 <= number.adjusted() < places else kept
+        number = Decimal((negative, digits[:kept], int(exponent) + len(digits) - kept))
+    layout = spec.replace("#", "").replace("_", ",") + ("" if kind else "g")
+    text = format(number, layout if match[1] else f"{layout[:-1]}.6{layout[-1]}")
+    return re.sub(r"(?<=[eE][-+])(?=\d\b)", "0", text.replace(",", "_") if "_" in spec else text)

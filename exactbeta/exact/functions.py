@@ -1,0 +1,206 @@
+"""Functions of reals, with their domains checked."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import sympy
+from flint import arb, ctx, fmpq
+
+from exactbeta.errors import DivisionByZero, InvalidInput, TooLarge
+from exactbeta.exact import algebra
+from exactbeta.exact.algebra import HALF, ONE, ZERO, Beta, Sum, add, guard_bits, multiply, subtract
+from exactbeta.exact.decide import FIRST_BITS, enclose, sign
+from exactbeta.exact.logit import Point
+from exactbeta.exact.nodes import Formulas, Node, Real, ball, precision, ratio
+from exactbeta.exact.ratios import Ratio
+from exactbeta.exact.series import PartialSum, Terms
+from exactbeta.exact.tails import is_upper, tails
+
+ELEMENTARY: dict[Any, Callable[..., arb]] = {
+    sympy.pi: arb.pi,
+    sympy.exp: arb.exp,
+    sympy.log: arb.log,
+    sympy.gamma: arb.gamma,
+    sympy.loggamma: arb.lgamma,
+    sympy.erf: arb.erf,
+    sympy.erfc: arb.erfc,
+    sympy.sin: arb.sin,
+    sympy.cos: arb.cos,
+    sympy.tan: arb.tan,
+    sympy.asin: arb.asin,
+    sympy.acos: arb.acos,
+    sympy.atan: arb.atan,
+}
+SHORT_SHIFT = 48
+
+
+class Call(Node):
+    """An elementary function of reals."""
+
+    def __init__(self, function: Any, *args: Real) -> None:
+        self.function, self.args = function, args
+        self.depends_on(*args)
+        self.positive = function in (sympy.pi, sympy.exp)
+
+    def ball(self) -> arb:
+        return ELEMENTARY[self.function](*map(ball, self.args))
+
+    def formula(self, of: Formulas) -> sympy.Expr:
+        if not self.args:
+            return self.function
+        return self.function(*map(of, self.args), evaluate=self.function is not sympy.gamma)
+
+
+class LogOfOnePlus(Node):
+    """log(1 + x), which keeps its accuracy for a probability that is nearly 1."""
+
+    def __init__(self, x: Real) -> None:
+        self.x = x
+        self.depends_on(x)
+
+    def ball(self) -> arb:
+        return ball(self.x).log1p()
+
+    def formula(self, of: Formulas) -> sympy.Expr:
+        return sympy.log(1 + of(self.x))
+
+
+class LowerTail(Node):
+    """I_x(a, b), for 0 < x < 1 and y = 1 - x."""
+
+    positive = True
+
+    def __init__(self, a: Real, b: Real, x: Real, y: Real) -> None:
+        self.a, self.b, self.x, self.y = a, b, x, y
+        self.depends_on(a, b, x, y)
+
+    def ball(self) -> arb:
+        with precision(ctx.prec + (0 if self.children else guard_bits(ball(self.a) + ball(self.b)))):
+            return tails(ball(self.a), ball(self.b), Point(ball(self.x), ball(self.y)))[0]
+
+    def _whole(self) -> tuple[int, int, fmpq] | None:
+        a, b, x = self.a, self.b, self.x
+        if isinstance(a, fmpq) and isinstance(b, fmpq) and isinstance(x, fmpq) and a.q == 1 == b.q:
+            return int(a.p), int(b.p), x
+        return None
+
+    def size(self) -> float | None:
+        whole = self._whole()
+        return whole and min(whole[0] + whole[1], 2**200) * math.log2(int(whole[2].q))
+
+    def ratio(self) -> Ratio | None:
+        """With whole shapes both tails are finite sums (DLMF 8.17.5): take the shorter one."""
+        whole = self._whole()
+        assert whole
+        a, b, x = whole
+        return ratio(subtract(ONE, _finite_tail(b, a, 1 - x)) if a < b else _finite_tail(a, b, x), math.inf)
+
+    def formula(self, of: Formulas) -> sympy.Expr:
+        return sympy.betainc_regularized(of(self.a), of(self.b), 0, of(self.x))
+
+
+def _finite_tail(a: int, b: int, x: fmpq) -> Real:
+    """x^a Σ_{k < b} (a)_k (1 - x)^k / k!"""
+    return multiply(algebra.power(x, fmpq(a)), PartialSum(Terms((fmpq(a),), (ONE,), 1 - x), b))
+
+
+def divide(x: Real, y: Real) -> Real:
+    if not sign(y):
+        raise DivisionByZero("division by zero")
+    return multiply(x, algebra.power(y, -ONE) if isinstance(y, Node) else 1 / y)
+
+
+def power(base: Real, exponent: Real) -> Real:
+    if isinstance(exponent, fmpq) and exponent.q == 1 and exponent >= 0:
+        return algebra.power(base, exponent)
+    side = sign(base)
+    if side == 0:
+        return divide(ONE, ZERO) if sign(exponent) < 0 else fmpq(1 - sign(exponent))
+    if isinstance(exponent, Node) and (exact := ratio(exponent, 4096)):
+        exponent = fmpq(*exact)
+    if side < 0 and not (isinstance(exponent, fmpq) and exponent.q == 1):
+        raise InvalidInput("a negative number to a fractional power is not a real number")
+    if isinstance(exponent, Node):
+        return call(sympy.exp, multiply(exponent, log(base)))
+    return algebra.power(base, exponent)
+
+
+def absolute(x: Real) -> Real:
+    return multiply(fmpq(sign(x)), x)
+
+
+def log(x: Real) -> Real:
+    if sign(x) <= 0:
+        raise InvalidInput("the logarithm of a negative number is not a real number")
+    if isinstance(x, Call) and x.function is sympy.exp:
+        return x.args[0]
+    if isinstance(x, Sum) and x.constant == 1:
+        return LogOfOnePlus(subtract(x, ONE))
+    return ZERO if x == ONE else Call(sympy.log, x)
+
+
+def call(function: Any, *args: Real) -> Real:
+    if function is sympy.exp and args == (ZERO,):
+        return ONE
+    node = Call(function, *args)
+    if not any(enclose(node, bits).is_finite() for bits in (FIRST_BITS, 1200)):
+        error = TooLarge if function is sympy.exp else InvalidInput
+        raise error(f"{function} has no finite real value that can be computed at this argument")
+    return node
+
+
+def _check_shapes(*shapes: Real) -> None:
+    if any(sign(shape) <= 0 for shape in shapes):
+        raise InvalidInput("the arguments of a beta function must be positive")
+
+
+def beta(a: Real, b: Real) -> Real:
+    _check_shapes(a, b)
+    return divide(ONE, multiply(a, b)) if ONE in (a, b) else Beta(a, b)
+
+
+def beta_ratio(p: Real, q: Real, a: Real, b: Real) -> Real:
+    """B(p, q) / B(a, b), as rising factorials where the arguments are a few whole steps apart."""
+    i, j = subtract(p, a), subtract(q, b)
+    if isinstance(i, fmpq) and isinstance(j, fmpq) and i.q == 1 == j.q and abs(i) + abs(j) <= SHORT_SHIFT:
+        return divide(multiply(_rising(a, i), _rising(b, j)), _rising(add(a, b), i + j))
+    return multiply(beta(p, q), algebra.power(beta(a, b), -ONE))
+
+
+def _rising(x: Real, n: fmpq) -> Real:
+    """Γ(x + n) / Γ(x) for whole n."""
+    if n < 0:
+        return divide(ONE, _rising(add(x, n), -n))
+    if isinstance(x, fmpq) and x.height_bits() < 256:
+        p, q, count = int(x.p), int(x.q), int(n.p)
+        return fmpq(math.prod(range(p, p + q * count, q)), q**count)
+    result: Real = ONE
+    for k in range(int(n.p)):
+        result = multiply(result, add(x, fmpq(k)))
+    return result
+
+
+def binomial(n: Real, k: Real) -> Real:
+    """C(n, k) = 1 / ((n + 1) B(k + 1, n - k + 1)), and 0 for k outside 0..n."""
+    if sign(k) < 0 or sign(subtract(n, k)) < 0:
+        return ZERO
+    return divide(beta_ratio(ONE, ONE, add(k, ONE), add(subtract(n, k), ONE)), add(n, ONE))
+
+
+def lower_tail(a: Real, b: Real, x: Real) -> Real:
+    """I_x(a, b), held as one minus the other tail where that is the small one."""
+    _check_shapes(a, b)
+    y = subtract(ONE, x)
+    if sign(x) <= 0 or sign(y) <= 0:
+        return ZERO if sign(x) <= 0 else ONE
+    if ONE in (a, b):
+        return power(x, a) if b == ONE else subtract(ONE, power(y, b))
+    if a == b and x == HALF:
+        return HALF
+    if isinstance(a, fmpq) and isinstance(b, fmpq) and isinstance(x, fmpq) and isinstance(y, fmpq):
+        upper = (x * (b + 1), a) > (y * (a + 1), b)
+    else:
+        with precision(FIRST_BITS):
+            upper = is_upper(ball(a), ball(b), Point(ball(x), ball(y)))
+    return subtract(ONE, LowerTail(b, a, y, x)) if upper else LowerTail(a, b, x, y)

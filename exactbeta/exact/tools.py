@@ -1,0 +1,141 @@
+"""Functions and constants over `Exact`, for the layers above."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+import sympy
+from flint import arb, fmpq
+
+from exactbeta.exact import algebra, decide, display, nodes, values
+from exactbeta.exact.nodes import Formulas, Node, Real
+from exactbeta.exact.number import Exact, wrap
+from exactbeta.exact.ratios import Ratio
+from exactbeta.exact.series import PartialSum, Terms
+
+T = TypeVar("T")
+ZERO, ONE, HALF, INFINITY = wrap(algebra.ZERO), wrap(algebra.ONE), wrap(algebra.HALF), wrap(sympy.oo)
+
+
+def _lifted(function: Callable[..., values.Value]) -> Callable[..., Exact]:
+    return lambda *args: wrap(function(*[arg._value for arg in args]))
+
+
+beta_function = _lifted(values.beta)
+beta_ratio = _lifted(values.beta_ratio)
+binomial = _lifted(values.binomial)
+lower_tail = _lifted(values.lower_tail)
+
+
+def total(numbers: Iterable[Exact]) -> Exact:
+    return wrap(values.total([number._value for number in numbers]))
+
+
+def dot(pairs: Iterable[tuple[Exact, Exact]]) -> Exact:
+    return wrap(values.total([values.multiply(x._value, y._value) for x, y in pairs]))
+
+
+def real(x: Exact) -> Real:
+    return values.to_real(x._value)
+
+
+def ball(x: Exact) -> arb:
+    return nodes.ball(real(x))
+
+
+def is_zero(x: Exact) -> bool:
+    """Whether x is the plain number 0. This proves nothing about a formula, and costs nothing."""
+    return type(x._value) is fmpq and not x._value
+
+
+def is_short_rational(x: Exact) -> bool:
+    return type(x._value) is fmpq
+
+
+def is_whole(x: Exact) -> bool:
+    return type(x._value) is fmpq and x._value.q == 1
+
+
+def is_infinite(x: Exact) -> bool:
+    return values.is_infinite(x._value)
+
+
+def same(x: object, y: object) -> bool:
+    """Whether two values, or tuples of them, are written alike."""
+    return nodes.fingerprint(x) == nodes.fingerprint(y)
+
+
+def free_symbols(numbers: Iterable[Exact]) -> set[Any]:
+    return {symbol for number in numbers if number.is_symbolic for symbol in number.expr.free_symbols}
+
+
+def closed_form(x: Exact, most_bits: int = 4096) -> sympy.Expr:
+    """Like `x.expr`, but only parts of up to `most_bits` are worked out as fractions."""
+    return x._value if isinstance(x._value, sympy.Expr) else nodes.formula(x._value, most_bits)
+
+
+def short_fraction(x: Exact) -> sympy.Rational | None:
+    """x as a fraction, where it is one that is short enough to read."""
+    return display.short_fraction(x._value)
+
+
+def negligible(part: Exact, whole: Exact) -> bool:
+    """Whether whole - part would have to be worked to many extra digits to tell it from the whole."""
+    if part.is_symbolic or whole.is_symbolic or (is_short_rational(part) and is_short_rational(whole)):
+        return False
+    with nodes.precision(decide.FIRST_BITS):
+        return abs(ball(part)) * 2**40 < abs(ball(whole))
+
+
+def rough(x: Exact, bits: int = decide.FIRST_BITS) -> float:
+    """A float near x, unproved: for guesses, for pictures, and for choosing between routes that are both right."""
+    return float(x) if is_infinite(x) else float(decide.enclose(real(x), bits))
+
+
+def ordered(items: Iterable[T], key: Callable[[T], Exact], exactly: bool = True) -> list[T]:
+    """Sort by midpoints, and then exactly, which takes about one exact comparison for each item."""
+    items = list(items)
+    if all(is_short_rational(key(item)) for item in items):
+        return sorted(items, key=lambda item: key(item)._value)
+    if not any(isinstance(key(item)._value, sympy.Expr) for item in items):
+        with nodes.precision(decide.FIRST_BITS):
+            items.sort(key=lambda item: ball(key(item)).mid())
+    return sorted(items, key=key) if exactly else items
+
+
+def distinct(numbers: Iterable[Exact]) -> list[Exact]:
+    """The numbers in increasing order, each once."""
+    rising = ordered({number._fingerprint: number for number in numbers}.values(), lambda number: number)
+    return [number for i, number in enumerate(rising) if not i or number != rising[i - 1]]
+
+
+def hypergeometric_sum(uppers: Sequence[Exact], lowers: Sequence[Exact], count: int) -> Exact:
+    """Σ_{k < count} Π(upper)_k / Π(lower)_k, for short rational parameters that make every term positive."""
+    terms = Terms(*(tuple(number._value for number in side) for side in (uppers, lowers)), algebra.ONE)
+    return wrap(PartialSum(terms, count))
+
+
+class _TwoRoutes(Node):
+    def __init__(self, numeric: Real, exact: Real) -> None:
+        self.numeric, self.other = numeric, exact
+        self.depends_on(numeric)
+        self.positive = isinstance(numeric, Node) and numeric.positive
+
+    def ball(self) -> arb:
+        return nodes.ball(self.numeric)
+
+    def operands(self) -> Sequence[Node]:
+        return ()
+
+    def size(self) -> float | None:
+        return nodes.size(self.other)
+
+    def ratio(self) -> Ratio | None:
+        return nodes.full_ratio(self.other)
+
+    def formula(self, of: Formulas) -> sympy.Expr:
+        return nodes.formula(self.other)
+
+
+def two_routes(numeric: Exact, exact: Exact) -> Exact:
+    """One number, given twice: in the form that is best for digits, and in the one that is best for a fraction."""
+    return numeric if same(numeric, exact) else wrap(_TwoRoutes(real(numeric), real(exact)))

@@ -1,0 +1,15 @@
+"""The stated limits. Past one of them a call raises `TooLarge`."""
+
+COUNT = 10**18
+FRACTION_DIGITS = 5 * 10**7
+DIGITS = 10**5
+TYPED_EXPONENT = 10**4
+COMPONENTS = 10**5
+DEGREE = 1000
+ARMS = 100
+BREAK_PAIRS = 10**6  # pairs of atoms or intervals in a quantile of a difference or ratio
+
+# Values found by search or by quadrature cost more for each digit.
+QUANTILE_DIGITS = 10**4
+LARGE_SHAPE_DIGITS = 1500
+INTEGRAL_DIGITS = 300

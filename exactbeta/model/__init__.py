@@ -1,0 +1,1 @@
+"""Priors, Bayes' rule and the questions that a distribution answers."""

@@ -1,0 +1,128 @@
+"""Reading and checking arguments. A symbol is taken to lie in its valid range unless its assumptions say otherwise."""
+
+import reprlib
+from collections.abc import Sized
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import sympy
+from numpy.typing import NDArray
+
+from exactbeta import limits
+from exactbeta.errors import InvalidInput, NoClosedForm, TooLarge
+from exactbeta.exact import Exact, read, read_count, theta
+from exactbeta.exact.tools import ONE, ZERO, is_infinite
+
+
+def is_array(value: Any) -> bool:
+    """Whether a question is asked of many values, and so answered in floats."""
+    return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0
+
+
+def floats(values: Any, name: str) -> NDArray[np.float64]:
+    """An array of floats. Text and exact numbers in it go through the reader of numbers."""
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise InvalidInput(f"{name} is ragged; give an array, or lists of equal length") from None
+    if array.dtype.kind in "fiub":
+        return array.astype(np.float64, copy=False)
+    items = np.asarray(values, dtype=object)
+    return np.array([float(read(item, name)) for item in items.flat], np.float64).reshape(items.shape)
+
+
+def probabilities(values: Any, name: str) -> NDArray[np.float64]:
+    array = floats(values, name)
+    if (outside := (array < 0) | (array > 1)).any():
+        raise InvalidInput(f"{name}={array[outside].flat[0]} is not between 0 and 1")
+    return array
+
+
+def finite(number: Any, name: str) -> Exact:
+    value = read(number, name)
+    if is_infinite(value):
+        raise InvalidInput(f"{name}={value} is not finite")
+    if value.is_symbolic and value.expr.has(theta):
+        raise InvalidInput(f"{name}={value} depends on theta, the unknown itself; use another symbol")
+    return value
+
+
+def numeric(number: Any, name: str) -> Exact:
+    value = read(number, name)
+    if value.is_symbolic:
+        raise NoClosedForm(f"{name}={value} must be a number here, not a formula")
+    return value
+
+
+def positive(number: Any, name: str) -> Exact:
+    value = finite(number, name)
+    if value.expr.is_positive is False if value.is_symbolic else value <= 0:
+        raise InvalidInput(f"{name}={value} is not positive")
+    return value
+
+
+def weight(number: Any, name: str) -> Exact:
+    value = finite(number, name)
+    if value.is_symbolic and not value.expr.is_negative:
+        return value
+    if value.is_symbolic or value < 0:
+        raise InvalidInput(f"{name}={value} is negative")
+    return value if value else ZERO
+
+
+def probability(number: Any, name: str) -> Exact:
+    value = finite(number, name)
+    if value.is_symbolic:
+        if not (value.expr.is_negative or (value.expr - 1).is_positive):
+            return value
+    elif ZERO < value < ONE:
+        return value
+    elif value in (ZERO, ONE):
+        return ONE if value else ZERO
+    hint = f'; for a percentage write "{value}%"' if not value.is_symbolic and 1 < value <= 100 else ""
+    raise InvalidInput(f"{name}={value} is not between 0 and 1{hint}")
+
+
+def mass(number: Any) -> Exact:
+    value = probability(number, "mass")
+    if value is ZERO:
+        raise InvalidInput("mass=0 holds nothing; give a mass above 0 and up to 1, such as 0.95")
+    return value
+
+
+def interval(lo: Any, hi: Any) -> tuple[Exact, Exact]:
+    start, stop = numeric(lo, "lo"), numeric(hi, "hi")
+    if start > stop:
+        raise InvalidInput(f"lo={start} is above hi={stop}")
+    return start, stop
+
+
+def count(number: Any, name: str) -> Exact:
+    if isinstance(number, sympy.Expr | Exact) and read(number, name).is_symbolic:
+        value = weight(number, name)
+        if value.expr.is_integer is False:
+            raise InvalidInput(f"{name}={value} is not a whole number")
+        return value
+    return Exact(read_count(number, name))
+
+
+def pairs(table: Any, name: str, example: str) -> list[tuple[Any, Any]]:
+    """Read a mapping, or an iterable of pairs, of up to the limit on components."""
+    items = table.items() if hasattr(table, "items") else table
+    try:
+        check_components(len(table) if isinstance(table, Sized) else 0)
+        found = [(first, second) for first, second in islice(items, limits.COMPONENTS + 1)]
+    except (TypeError, ValueError):
+        raise InvalidInput(f"{name} must be like {example}, not {reprlib.repr(table)}") from None
+    check_components(len(found))
+    if not found:
+        raise InvalidInput(f"{name} is empty; it must be like {example}")
+    return found
+
+
+def check_components(number: int) -> None:
+    if number > limits.COMPONENTS:
+        raise TooLarge(
+            f"more than {limits.COMPONENTS:,} components is past the limit; use a coarser grid or a piecewise prior"
+        )

@@ -1,0 +1,217 @@
+"""`Distribution`, the type of every prior and posterior."""
+
+import reprlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import sympy
+
+from exactbeta.errors import InvalidInput
+from exactbeta.exact import Exact, read, theta
+from exactbeta.exact.curves.kernel import cells
+from exactbeta.exact.tools import HALF, ONE, same
+from exactbeta.lazy import lazy
+from exactbeta.model import arguments, quantiles, regions
+from exactbeta.model.measure import Measure
+from exactbeta.model.names import describe
+from exactbeta.model.pieces import Atom, Slab
+from exactbeta.model.predictive import Predictive
+from exactbeta.model.questions import Answer, Quantity
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Distribution(Quantity):
+    """A distribution of θ on [0, 1]. Build one with `beta`, `point`, `discrete`, `piecewise` or `mixture`.
+
+    >>> import exactbeta as eb
+    >>> d = eb.beta(4, 6)
+    >>> d.density
+    504*theta**3*(1 - theta)**5
+    >>> d.mean(), d.cdf("1/2"), d.ppf(0.975).digits(12)
+    (2/5, 191/256, Decimal('0.700704943791'))
+    """
+
+    measure: Measure
+
+    def __repr__(self) -> str:
+        return describe(self.measure)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Distribution, (self.measure,)
+
+    def __eq__(self, other: object) -> bool:
+        return _equal(self.measure, other.measure) if isinstance(other, Distribution) else NotImplemented
+
+    def __hash__(self) -> int:
+        return 0 if self.measure.symbols else hash(float(self.mean()))
+
+    @property
+    def density(self) -> sympy.Expr:
+        """The density of the continuous part, as a sympy expression in `theta`."""
+        return self.measure.density(theta, lambda number: number.expr)
+
+    def _beta(self) -> Slab:
+        slab = self.measure.single
+        if not (isinstance(slab, Slab) and slab.is_plain):
+            raise NotABeta(f"{self} is not a single beta, so it has no shapes a and b; see its components")
+        return slab
+
+    @property
+    def a(self) -> Exact:
+        """The first shape of a single beta."""
+        return self._beta().a
+
+    @property
+    def b(self) -> Exact:
+        """The second shape of a single beta."""
+        return self._beta().b
+
+    @lazy
+    def components(self) -> tuple[tuple[Exact, "Distribution"], ...]:
+        """Pairs of weight and distribution: flat, in the order given, zero weights included."""
+        singles = (Distribution(Measure([(ONE, piece)])) for _, piece in self.measure.parts)
+        return tuple(zip(self.measure.weights(), singles, strict=True))
+
+    def truncate(self, lo: Any, hi: Any) -> "Distribution":
+        """The distribution given that lo ≤ θ ≤ hi."""
+        start, stop = arguments.interval(arguments.probability(lo, "lo"), arguments.probability(hi, "hi"))
+        clipped = self.measure.clipped(start, stop)
+        if not clipped.live:
+            raise InvalidInput(f"{self} has no mass from lo={start} to hi={stop}; choose an interval that has some")
+        return Distribution(clipped)
+
+    def support(self) -> tuple[Exact, Exact]:
+        """The lowest and the highest possible value."""
+        return self.measure.breaks[0], self.measure.breaks[-1]
+
+    def lambdify(self, name: str = "pdf", backend: str = "numpy") -> Callable[..., Any]:
+        """A question as a function for "numpy" or "mpmath". It takes θ or p first, and free symbols by name."""
+        from exactbeta.model.functions import distribution_function
+
+        return distribution_function(self, name, backend)
+
+    def _on_arrays(self, name: str) -> Callable[..., Any]:
+        if name not in self._functions:
+            self._functions[name] = self.lambdify(name)
+        return self._functions[name]
+
+    @lazy
+    def _functions(self) -> dict[str, Callable[..., Any]]:
+        return {}
+
+    def pdf(self, x: Any) -> Answer:
+        """The density of the continuous part at x."""
+        return self._ask("pdf", x, self.measure.pdf)
+
+    def logpdf(self, x: Any) -> Answer:
+        """The natural logarithm of `pdf`."""
+        return self._ask("logpdf", x, lambda x: self.measure.pdf(x).log())
+
+    def pmf(self, x: Any) -> Answer:
+        """P(θ = x), which is 0 except at an atom."""
+        return self._ask("pmf", x, self.measure.pmf)
+
+    def _cdf(self, x: Exact) -> Exact:
+        known = quantiles.known_cdf(self.measure, x)
+        return self.measure.cdf(x) if known is None else known
+
+    def _sf(self, x: Exact) -> Exact:
+        known = quantiles.known_cdf(self.measure, x)
+        return self.measure.sf(x) if known is None else 1 - known
+
+    def _ppf(self, p: Exact) -> Exact:
+        return quantiles.quantile(self.measure, p)
+
+    def prob(self, lo: Any, hi: Any) -> Answer:
+        """P(lo ≤ θ ≤ hi)."""
+        if arguments.is_array(lo) or arguments.is_array(hi):
+            return self._on_arrays("prob")(lo, hi)
+        ends = read(lo, "lo"), read(hi, "hi")
+        if not any(end.is_symbolic for end in ends):
+            arguments.interval(*ends)
+            if all(quantiles.known_cdf(self.measure, end) is None for end in ends):
+                return self.measure.prob(*ends)
+        return self._cdf(ends[1]) - self._cdf(ends[0]) + self.measure.pmf(ends[0])
+
+    def mean(self) -> Exact:
+        """E[θ], which is also the chance that the next flip is heads."""
+        return self.measure.mean
+
+    def var(self) -> Exact:
+        """E[θ²] - E[θ]²."""
+        return self.measure.var
+
+    def std(self) -> Exact:
+        """The square root of the variance."""
+        return self.measure.var**HALF
+
+    def moment(self, k: Any) -> Exact:
+        """E[θ^k], for a whole k ≥ 0."""
+        order = arguments.count(k, "k")
+        return self.measure.expect(lambda piece: piece.moment(order))
+
+    def mode(self) -> Exact:
+        """The most likely value: the heaviest atom, or else the highest peak. Raises where it is not unique.
+
+        For symbolic shapes this is (a - 1)/(a + b - 2), which holds for shapes of at least 1.
+        """
+        return regions.mode(self.measure)
+
+    def hdr(self, mass: Any = 0.95) -> tuple[tuple[Exact, Exact], ...]:
+        """The highest-density region, as (lo, hi) pairs. An atom counts as densest and appears as (x, x).
+
+        >>> import exactbeta as eb
+        >>> [(f"{lo:.3f}", f"{hi:.3f}") for lo, hi in eb.beta("1/2", "1/2").hdr(0.95)]
+        [('0.000', '0.461'), ('0.539', '1.000')]
+        """
+        return tuple(regions.highest_density(self.measure, arguments.mass(arguments.numeric(mass, "mass"))))
+
+    def hdi(self, mass: Any = 0.95) -> tuple[Exact, Exact]:
+        """The highest-density interval. Raises where the region is in several pieces; `hdr` gives those."""
+        region = self.hdr(mass)
+        if len(region) > 1:
+            raise InvalidInput(
+                f"the highest-density region of {self} is in {len(region):,} pieces; ask for hdr({mass})"
+            )
+        return region[0]
+
+    def rvs(self, size: Any = None, *, rng: Any = None) -> Any:
+        """Random draws as floats. `rng` is a seed or a NumPy `Generator`."""
+        from exactbeta.model.sampling import draw
+
+        return draw(self, size, rng)
+
+    def predictive(self, n: Any) -> Predictive:
+        """The number of heads in n more flips."""
+        return Predictive(self.measure, arguments.count(n, "n"))
+
+
+class NotABeta(InvalidInput, AttributeError):
+    """So that `hasattr(distribution, "a")` tells whether it is a single beta."""
+
+
+def checked(distribution: Any, name: str) -> Distribution:
+    if not isinstance(distribution, Distribution):
+        hint = "its .posterior" if hasattr(distribution, "posterior") else "one such as exactbeta.beta(1, 1)"
+        shown = type(distribution).__name__ if hasattr(distribution, "posterior") else reprlib.repr(distribution)
+        raise InvalidInput(f"{name} is {shown}, not a Distribution; pass {hint}")
+    return distribution
+
+
+def _equal(first: Measure, second: Measure) -> bool:
+    """The same atoms, and the same density between every two breaks, however they are split into pieces."""
+    if same(first, second):
+        return True
+    one, other = first.single, second.single
+    if isinstance(one, Atom) and isinstance(other, Atom):
+        return one.x == other.x
+    if isinstance(one, Slab) and isinstance(other, Slab):
+        return one.q == other.q and all(x == y for x, y in zip(one.data[:4], other.data[:4], strict=True))
+    if first.merged.keys() == second.merged.keys():
+        if all(weight == second.merged[key][0] for key, (weight, _) in first.merged.items()):
+            return True
+    if first.mean != second.mean or any(first.pmf(x) != second.pmf(x) for x in first.atoms[0] + second.atoms[0]):
+        return False
+    signed = [*first.terms, *((-scale, slab) for scale, slab in second.terms)]
+    return all(cell.at(Exact(theta)) == 0 for cell in cells(signed))

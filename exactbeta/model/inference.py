@@ -1,0 +1,108 @@
+"""Updating a prior with data."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import sympy
+
+from exactbeta.errors import ImpossibleData
+from exactbeta.exact import Exact, theta
+from exactbeta.exact.tools import is_zero
+from exactbeta.lazy import lazy
+from exactbeta.model.conjugacy import exact_update
+from exactbeta.model.distribution import Distribution, checked
+from exactbeta.model.flips import read_data
+from exactbeta.model.pieces import rules_out
+
+
+@dataclass(frozen=True, repr=False)
+class Inference:
+    """A prior, some data, and what Bayes' rule makes of them. `infer` builds it."""
+
+    prior: Distribution
+    counts: tuple[Exact, Exact]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Inference, (self.prior, self.counts)
+
+    @property
+    def heads(self) -> Any:
+        """The number of heads: an int, or a sympy expression."""
+        return _plain(self.counts[0])
+
+    @property
+    def tails(self) -> Any:
+        """The number of tails: an int, or a sympy expression."""
+        return _plain(self.counts[1])
+
+    @lazy
+    def posterior(self) -> Distribution:
+        """P(θ|D). It can be the prior of the next update."""
+        return Distribution(self.prior.measure.tilted(*self.counts))
+
+    @lazy
+    def evidence(self) -> Exact:
+        """P(D), the probability of this one sequence of flips, with no binomial coefficient."""
+        return self.posterior.measure.total / self.prior.measure.total
+
+    @property
+    def likelihood(self) -> sympy.Expr:
+        """P(D|θ) = θ^heads (1-θ)^tails, as a sympy expression."""
+        return exact_update().likelihood(Exact(theta), *self.counts).expr
+
+    def lambdify(self, name: str = "evidence", backend: str = "numpy") -> Callable[..., Any]:
+        """The "evidence", "log_evidence" or "likelihood" as a function for "numpy" or "mpmath".
+
+        The likelihood takes θ first. Free symbols are keyword arguments.
+        """
+        from exactbeta.model.functions import inference_function
+
+        return inference_function(self, name, backend)
+
+    def summary(self, mass: Any = 0.95, digits: Any = 4) -> Any:
+        """A table of the prior beside the posterior, which prints as text and shows in Jupyter."""
+        from exactbeta.model.summary import summarise
+
+        return summarise(self, mass, digits)
+
+    def __repr__(self) -> str:
+        return f"infer({self.prior}, heads={self.counts[0]}, tails={self.counts[1]})"
+
+    def __str__(self) -> str:
+        return str(self.summary())
+
+    def _repr_html_(self) -> str:
+        return self.summary()._repr_html_()
+
+
+def _plain(count: Exact) -> Any:
+    return count.expr if count.is_symbolic else int(count)
+
+
+def is_possible(prior: Distribution, counts: tuple[Exact, Exact]) -> bool:
+    measure = prior.measure.tilted(*counts)
+    return any(not (is_zero(mass) or rules_out(piece, measure.heads, measure.tails)) for mass, piece in measure.seeds)
+
+
+def infer(
+    prior: Distribution, flips: Any = None, *, heads: Any = None, tails: Any = None, trials: Any = None
+) -> Inference:
+    """Apply Bayes' rule: P(θ|D) = P(D|θ) P(θ) / P(D).
+
+    The data are flips (text of H/T or 1/0, or any sequence of 0/1), or heads with tails or trials.
+
+    >>> from exactbeta import beta
+    >>> result = infer(beta(3, 3), heads=10, tails=30)
+    >>> result.posterior, result.evidence
+    (beta(13, 33), 2/63272047839)
+    >>> infer(beta(3, 3), "HTTT").evidence
+    5/84
+    """
+    checked(prior, "prior")
+    counts = read_data(flips, heads, tails, trials)
+    if not is_possible(prior, counts):
+        raise ImpossibleData(
+            f"{prior} gives heads={counts[0]}, tails={counts[1]} probability 0; use a prior with some mass inside (0, 1)"
+        )
+    return Inference(prior, counts)

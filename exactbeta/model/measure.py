@@ -1,0 +1,291 @@
+"""A finite mixture of pieces, and Bayes' rule on it. Arguments here are `Exact` and already checked."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import accumulate
+from typing import Any
+
+import sympy
+
+from exactbeta.exact import Exact
+from exactbeta.exact.curves.kernel import Term, edges
+from exactbeta.exact.curves.levels import Segment, segments
+from exactbeta.exact.curves.polynomials import mirrored, to_formula
+from exactbeta.exact.tools import (
+    ONE,
+    ZERO,
+    closed_form,
+    distinct,
+    dot,
+    free_symbols,
+    is_short_rational,
+    is_zero,
+    negligible,
+    ordered,
+    same,
+    total,
+)
+from exactbeta.lazy import lazy
+from exactbeta.model.pieces import Atom, Piece, Slab
+
+Part = tuple[Exact, Piece]
+
+
+class Measure:
+    """The seeds, each a mass and a piece, multiplied by θ^heads (1-θ)^tails.
+
+    Masses stay unnormalised, and an update only adds to the counts, so a chain of updates does not grow.
+    """
+
+    def __init__(self, seeds: Iterable[Part], heads: Exact = ZERO, tails: Exact = ZERO) -> None:
+        self.seeds, self.heads, self.tails = tuple(seeds), heads, tails
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Measure, (self.seeds, self.heads, self.tails)
+
+    def tilted(self, heads: Exact, tails: Exact) -> "Measure":
+        return Measure(self.seeds, self.heads + heads, self.tails + tails)
+
+    def clipped(self, lo: Exact, hi: Exact) -> "Measure":
+        return Measure(_reweighted(self.parts, lambda piece: piece.clipped(lo, hi)))
+
+    @lazy
+    def parts(self) -> Sequence[Part]:
+        if is_zero(self.heads) and is_zero(self.tails):
+            return self.seeds
+        return _reweighted(self.seeds, lambda piece: piece.tilted(self.heads, self.tails))
+
+    @lazy
+    def total(self) -> Exact:
+        return total(mass for mass, _ in self.parts)
+
+    @lazy
+    def live(self) -> Sequence[Part]:
+        """The parts that have mass. A lone part is given mass 1."""
+        parts = [part for part in self.parts if not is_zero(part[0])]
+        return [(ONE, parts[0][1])] if len(parts) == 1 else parts
+
+    @lazy
+    def norm(self) -> Exact:
+        """The sum of the live masses."""
+        return ONE if len(self.live) == 1 else self.total
+
+    @lazy
+    def _fingerprint(self) -> Hashable:
+        return frozenset((weight._fingerprint, key) for key, (weight, _) in self.merged.items())
+
+    @lazy
+    def merged(self) -> dict[Hashable, Part]:
+        """The probability of each different piece."""
+        groups: dict[Hashable, list[Part]] = {}
+        for part in self.live:
+            groups.setdefault(getattr(part[1], "_fingerprint", part[1]), []).append(part)
+        return {key: (total(mass for mass, _ in group) / self.norm, group[0][1]) for key, group in groups.items()}
+
+    @lazy
+    def single(self) -> Piece | None:
+        """The piece, where there is only one."""
+        first = self.live[0][1]
+        return first if all(same(piece, first) for _, piece in self.live[1:]) else None
+
+    @lazy
+    def symbols(self) -> set[Any]:
+        fields = ([piece.x] if isinstance(piece, Atom) else [piece.a, piece.b] for _, piece in self.live)
+        return free_symbols([*(mass for mass, _ in self.live), *(number for field in fields for number in field)])
+
+    @lazy
+    def dominant(self) -> int | None:
+        """The index of a live part that holds all but a negligible share of the mass."""
+        return _dominant([mass for mass, _ in self.live])
+
+    def portion(self, mass: Exact, rest: Callable[[], Exact]) -> Exact:
+        """A mass as a probability. One that is nearly 1 is held as 1 - rest, so that its distance from 1 is kept."""
+        if len(self.live) > 1 and negligible(self.norm - mass, self.norm):
+            return 1 - rest() / self.norm
+        return mass / self.norm
+
+    def weights(self) -> list[Exact]:
+        """The probability of every part, in order."""
+        return normalised([mass for mass, _ in self.parts])
+
+    def expect(self, value: Callable[[Any], Exact]) -> Exact:
+        """Average a value over the pieces. It is measured from that of a dominant piece, so that no digits cancel."""
+        if len(self.live) == 1:
+            return value(self.live[0][1])
+        if self.dominant is None:
+            return dot((mass, value(piece)) for mass, piece in self.live) / self.norm
+        anchor = value(self.live[self.dominant][1])
+        return anchor + dot((mass, value(piece) - anchor) for mass, piece in self.live) / self.norm
+
+    @lazy
+    def mean(self) -> Exact:
+        return self.expect(lambda piece: piece.moment(ONE))
+
+    @lazy
+    def var(self) -> Exact:
+        if self.single is not None:
+            return self.single.var()
+        centre = ZERO if self.dominant is None else self.live[self.dominant][1].moment(ONE)
+
+        def square(piece: Piece) -> Exact:
+            offset = piece.moment(ONE) if centre is ZERO else piece.moment(ONE) - centre
+            return offset * offset if isinstance(piece, Atom) else offset * offset + piece.var()
+
+        return self.expect(square) - (self.mean - centre) ** 2
+
+    @lazy
+    def slabs(self) -> list[tuple[Exact, Slab]]:
+        return [(mass, piece) for mass, piece in self.live if isinstance(piece, Slab)]
+
+    @lazy
+    def atoms(self) -> tuple[list[Exact], list[Exact]]:
+        """The different points that have mass, in increasing order, and their masses."""
+        points: list[Exact] = []
+        masses: list[Exact] = []
+        found = [(piece.x, mass) for mass, piece in self.live if isinstance(piece, Atom)]
+        for x, mass in ordered(found, lambda atom: atom[0]):
+            if points and x == points[-1]:
+                masses[-1] += mass
+            else:
+                points.append(x)
+                masses.append(mass)
+        return points, masses
+
+    @lazy
+    def _atoms_below(self) -> list[Exact]:
+        return list(accumulate(self.atoms[1], initial=ZERO))
+
+    @lazy
+    def _atoms_above(self) -> list[Exact]:
+        return list(accumulate(reversed(self.atoms[1]), initial=ZERO))[::-1]
+
+    def mass_below(self, x: Exact, closed: bool = True) -> Exact:
+        atoms = self._atoms_below[(bisect_right if closed else bisect_left)(self.atoms[0], x)]
+        return atoms + dot((mass, slab.clipped(ZERO, x)[0]) for mass, slab in self.slabs)
+
+    def mass_above(self, x: Exact, closed: bool = False) -> Exact:
+        atoms = self._atoms_above[(bisect_left if closed else bisect_right)(self.atoms[0], x)]
+        return atoms + dot((mass, slab.clipped(x, ONE)[0]) for mass, slab in self.slabs)
+
+    def cdf(self, x: Exact, closed: bool = True) -> Exact:
+        """P(θ ≤ x), or P(θ < x) if not closed."""
+        if x.is_symbolic:
+            return self.expect(lambda piece: _cdf_formula(piece, x))
+        if x > self.breaks[-1] or (closed and x == self.breaks[-1]):
+            return ONE
+        return self.portion(self.mass_below(x, closed), lambda: self.mass_above(x, not closed))
+
+    def sf(self, x: Exact) -> Exact:
+        if x.is_symbolic:
+            return 1 - self.cdf(x)
+        return ONE if x < self.breaks[0] else self.portion(self.mass_above(x), lambda: self.mass_below(x))
+
+    def prob(self, lo: Exact, hi: Exact) -> Exact:
+        if lo <= self.breaks[0] and hi >= self.breaks[-1]:
+            return ONE
+        inside = dot((mass, piece.clipped(lo, hi)[0]) for mass, piece in self.live)
+        return self.portion(inside, lambda: self.mass_below(lo, closed=False) + self.mass_above(hi))
+
+    def pmf(self, x: Exact) -> Exact:
+        atoms = (
+            [(mass, piece.x) for mass, piece in self.live if isinstance(piece, Atom)]
+            if x.is_symbolic or self.symbols
+            else None
+        )
+        if atoms is not None:
+            return dot((mass, _indicator(sympy.Eq(closed_form(x), closed_form(at)))) for mass, at in atoms) / self.norm
+        points, masses = self.atoms
+        i = bisect_left(points, x)
+        if i == len(points) or points[i] != x:
+            return ZERO
+        return self.portion(masses[i], lambda: self.mass_below(x, closed=False) + self.mass_above(x))
+
+    @lazy
+    def terms(self) -> tuple[Term, ...]:
+        """The density, as a scale for each slab."""
+        return tuple((mass / self.norm / slab.area, slab) for mass, slab in self.slabs)
+
+    @lazy
+    def _starts(self) -> set[Hashable]:
+        return {slab.lo._fingerprint for _, slab in self.slabs}
+
+    def includes_end(self, slab: Any) -> bool:
+        """Where one slab ends and another starts, the density is that of the second."""
+        return slab.hi._fingerprint not in self._starts
+
+    def pdf(self, x: Exact) -> Exact:
+        if x.is_symbolic:
+            return Exact(self.density(x.expr, closed_form))
+        covering = (
+            (scale, slab)
+            for scale, slab in self.terms
+            if slab.lo <= x and (x < slab.hi or (x == slab.hi and self.includes_end(slab)))
+        )
+        return dot((scale, slab.at(x)) for scale, slab in covering)
+
+    def density(self, x: Any, written: Callable[[Exact], Any]) -> sympy.Expr:
+        """The density as a formula in x, with each constant as `written` gives it."""
+        formulas = []
+        for scale, slab in self.terms:
+            height = sympy.Mul(
+                written(scale), to_formula(slab.q, x), x ** written(slab.a - 1), (1 - x) ** written(slab.b - 1)
+            )
+            if not slab.is_full:
+                below = x <= written(slab.hi) if self.includes_end(slab) else x < written(slab.hi)
+                height = sympy.Piecewise((height, (x >= written(slab.lo)) & below), (0, True))
+            formulas.append(height)
+        return sympy.Add(*formulas)
+
+    @lazy
+    def breaks(self) -> list[Exact]:
+        """Every atom and every end of a slab, in increasing order."""
+        if not self.slabs:
+            return self.atoms[0]
+        return distinct([*self.atoms[0], *edges(self.slabs)])
+
+    @lazy
+    def segments(self) -> list[Segment]:
+        return segments(self.terms)
+
+    @lazy
+    def is_symmetric(self) -> bool:
+        """Whether the form shows that θ and 1 - θ have the same distribution."""
+        return same(self, Measure((mass, _mirrored(piece)) for mass, piece in self.live))
+
+
+def _reweighted(parts: Sequence[Part], operation: Callable[[Any], Part]) -> list[Part]:
+    """Bayes' rule, before normalising: scale each piece's mass by the factor that the operation leaves."""
+    return [(mass * factor, new) for mass, piece in parts for factor, new in [operation(piece)]]
+
+
+def _dominant(masses: list[Exact]) -> int | None:
+    if len(masses) == 1 or all(map(is_short_rational, masses)) or any(mass.is_symbolic for mass in masses):
+        return None
+    top = ordered(range(len(masses)), masses.__getitem__, exactly=False)[-1]
+    return top if negligible(total(masses[:top] + masses[top + 1 :]), masses[top]) else None
+
+
+def normalised(masses: list[Exact]) -> list[Exact]:
+    """Masses as probabilities. A dominant one is held as 1 minus the rest."""
+    whole = total(masses)
+    weights = [mass / whole for mass in masses]
+    if (top := _dominant(masses)) is not None:
+        weights[top] = 1 - total(masses[:top] + masses[top + 1 :]) / whole
+    return weights
+
+
+def _mirrored(piece: Piece) -> Piece:
+    if isinstance(piece, Atom):
+        return Atom(1 - piece.x)
+    return Slab(piece.b, piece.a, 1 - piece.hi, 1 - piece.lo, mirrored(piece.q))
+
+
+def _indicator(condition: Any) -> Exact:
+    return Exact(sympy.Piecewise((1, condition), (0, True)))
+
+
+def _cdf_formula(piece: Piece, x: Exact) -> Exact:
+    if isinstance(piece, Atom):
+        return _indicator(x.expr >= closed_form(piece.x))
+    inside = x if piece.is_full else Exact(sympy.Min(sympy.Max(x.expr, closed_form(piece.lo)), closed_form(piece.hi)))
+    return piece.probability(piece.lo, inside)

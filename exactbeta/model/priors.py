@@ -1,0 +1,101 @@
+"""The priors. Each returns a `Distribution`, so they nest freely."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Any
+
+import sympy
+
+from exactbeta.errors import InvalidInput
+from exactbeta.exact import Exact, read, theta
+from exactbeta.exact.curves import polynomials
+from exactbeta.exact.tools import ONE, ZERO, is_zero, ordered
+from exactbeta.model import arguments
+from exactbeta.model.distribution import Distribution, checked
+from exactbeta.model.measure import Measure, Part
+from exactbeta.model.pieces import Atom, Slab
+
+
+def beta(a: Any, b: Any) -> Distribution:
+    """The beta distribution, with density θ^(a-1) (1-θ)^(b-1) / B(a, b).
+
+    >>> beta(3, 3).density
+    30*theta**2*(1 - theta)**2
+    """
+    return Distribution(Measure([(ONE, Slab(arguments.positive(a, "a"), arguments.positive(b, "b"), ZERO, ONE, (1,)))]))
+
+
+def point(x: Any) -> Distribution:
+    """Certainty that θ = x.
+
+    >>> point("1/2").pmf(0.5)
+    1
+    """
+    return Distribution(Measure([(ONE, Atom(arguments.probability(x, "x")))]))
+
+
+def discrete(weights: Any) -> Distribution:
+    """Mass on finitely many points, from {x: weight}. The weights are normalised.
+
+    >>> discrete({0.25: 1, 0.5: 2, 0.75: 1}).pmf(0.5)
+    1/2
+    """
+    table = arguments.pairs(weights, "weights", "{0.25: 1, 0.5: 2}")
+    return _normalisable((arguments.weight(w, "weight"), Atom(arguments.probability(x, "x"))) for x, w in table)
+
+
+def piecewise(heights: Any) -> Distribution:
+    """A density from {(lo, hi): height}, where each height is a number or a polynomial in `theta`. It is normalised.
+
+    >>> piecewise({(0, "1/2"): theta, ("1/2", 1): 1 - theta}).var()
+    1/24
+    """
+    table = arguments.pairs(heights, "heights", "{(0, 0.5): 2, (0.5, 1): 1 - theta}")
+    parts = [_polynomial_part(ends, height) for ends, height in table]
+    for before, after in pairwise(ordered((slab for _, slab in parts), lambda slab: slab.lo)):
+        if after.lo < before.hi:
+            raise InvalidInput(
+                f"the intervals ({before.lo}, {before.hi}) and ({after.lo}, {after.hi}) overlap; use mixture() to add densities"
+            )
+    return _normalisable(parts)
+
+
+def _polynomial_part(ends: Any, height: Any) -> tuple[Exact, Slab]:
+    if not (isinstance(ends, tuple | list) and len(ends) == 2):
+        raise InvalidInput(f"the key {ends!r} is not an interval (lo, hi)")
+    lo, hi = arguments.interval(arguments.probability(ends[0], "lo"), arguments.probability(ends[1], "hi"))
+    if lo == hi:
+        raise InvalidInput(f"the interval ({lo}, {hi}) has no width; use point() for an atom")
+    value = read(height.as_expr() if isinstance(height, sympy.Poly) else height, "height")
+    if not (value.is_symbolic and value.expr.has(theta)):
+        return arguments.weight(value, "height") * (hi - lo), Slab(ONE, ONE, lo, hi, (1,))
+    factors = sympy.factor_terms(value.expr) if value.expr.free_symbols != {theta} else value.expr
+    constant, shape = factors.as_independent(theta, as_Add=False)
+    sign = -1 if constant.is_negative else 1
+    scale, at_zero, at_one, q = polynomials.factored(sign * polynomials.from_formula(shape))
+    if (where := polynomials.negative_point(q, lo, hi)) is not None:
+        raise InvalidInput(f"the height {value} is negative at theta={where}")
+    slab = Slab(Exact(at_zero + 1), Exact(at_one + 1), lo, hi, q)
+    return arguments.weight(sign * constant, "height") * scale * slab.area, slab
+
+
+def mixture(components: Any) -> Distribution:
+    """A weighted mixture, from [(weight, distribution), ...]. The weights are normalised.
+
+    >>> mixture([(1, point("1/2")), (1, beta(1, 1))]).cdf("1/2")
+    3/4
+    """
+    parts: list[Part] = []
+    for weight, distribution in arguments.pairs(components, "components", "[(1, beta(2, 8)), (3, beta(8, 2))]"):
+        measure = checked(distribution, "the second of each (weight, distribution)").measure
+        arguments.check_components(len(parts) + len(measure.seeds))
+        share = arguments.weight(weight, "weight")
+        parts += [(share * w, piece) for w, (_, piece) in zip(measure.weights(), measure.parts, strict=True)]
+    return _normalisable(parts)
+
+
+def _normalisable(parts: Iterable[Part]) -> Distribution:
+    measure = Measure(parts)
+    if all(is_zero(mass) for mass, _ in measure.seeds):
+        raise InvalidInput("every weight or height is zero; at least one must be positive")
+    return Distribution(measure)
