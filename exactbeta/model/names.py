@@ -1,9 +1,14 @@
-"""Short names for distributions, written as the calls that would build them."""
+"""Short text for numbers, and names for distributions, written as the calls that would build them."""
+
+import math
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
 
 from exactbeta.errors import ExactBetaError
 from exactbeta.exact import Exact, theta
 from exactbeta.exact.curves.polynomials import to_formula
-from exactbeta.exact.tools import short_fraction
+from exactbeta.exact.tools import ONE, ZERO, is_whole, rough, same, short_fraction
 from exactbeta.model.measure import Measure
 from exactbeta.model.pieces import Atom, Piece
 
@@ -20,9 +25,26 @@ def number_name(x: Exact) -> str:
     if fraction is not None and fraction.q < 10**6:
         return str(fraction)
     try:
-        return f"{x:.6g}"
+        text = f"{x:.6g}"
+        return f"{x:#.6g}" if text.isdigit() else text  # so that it is not taken for a whole number
     except ExactBetaError:
         return str(x)
+
+
+def decimal(x: Exact, digits: int = 4) -> str:
+    """A number to so many significant digits. One that is below 1 never rounds to 1: it is shown as 1 - its distance."""
+    if same(x, ZERO) or same(x, ONE):
+        return str(x)
+    text = f"{x:#.{digits}g}".removesuffix(".").replace(".e", "e")
+    return f"1 - {decimal(1 - x, digits)}" if Decimal(text) == 1 and x < 1 else text
+
+
+def _approximation(x: Exact, fraction: Any, digits: int) -> str:
+    """The sign and the decimal that follow an exact form."""
+    text = decimal(x, digits)
+    if fraction is not None and " " not in text and Fraction(Decimal(text)) == Fraction(fraction.p, fraction.q):
+        return f"= {text if 'e' in text else text.rstrip('0')}"
+    return f"≈ {text}"
 
 
 def brief(x: Exact, digits: int = 4) -> str:
@@ -31,12 +53,43 @@ def brief(x: Exact, digits: int = 4) -> str:
     if x.is_symbolic or (fraction is not None and fraction.q == 1 and abs(fraction) < 10**12):
         return str(x)
     try:
-        decimal = f"{x:#.{digits}g}".removesuffix(".")
-        if x < 1 and decimal.strip("0") == "1.":
-            decimal = f"1 - {1 - x:#.{digits}g}"
+        if fraction is not None and fraction.q > 1 and len(str(fraction)) <= 15:
+            return f"{fraction} {_approximation(x, fraction, digits)}"
+        return decimal(x, digits)
     except ExactBetaError:
         return str(x)
-    return f"{fraction} ≈ {decimal}" if fraction is not None and len(str(fraction)) <= 15 else decimal
+
+
+def equation(name: str, x: Exact, digits: int = 4, closed_form: bool = False, longest: int = 100) -> str:
+    """The name, a short fraction (or else, if asked, the closed form), and the decimal: P(D) = 5/84 ≈ 0.05952."""
+    fraction = short_fraction(x)
+    if x.is_symbolic or (fraction is not None and fraction.q == 1):
+        return f"{name} = {x}"
+    form = str(x).partition("≈")[0].strip() if closed_form or fraction is not None else ""
+    form = form if len(form) <= longest else ""
+    try:
+        return f"{name}{form and ' = '}{form} {_approximation(x, fraction, digits)}"
+    except ExactBetaError:  # its exponent is past those of a Decimal
+        return f"{name} ≈ exp({decimal(x.log(), digits)})"
+
+
+def interval_ends(lo: Exact, hi: Exact, digits: int = 4) -> tuple[str, str]:
+    """The ends of an interval as decimals, with more digits where they would otherwise look alike."""
+    size, width = max(abs(rough(lo)), abs(rough(hi))), rough(hi - lo)
+    if 0 <= rough(1 - hi) and rough(1 - lo) < 0.1**digits / 2:
+        size = rough(1 - lo)
+    if 0 < width < size < math.inf:
+        digits = max(digits, 2 + min(math.ceil(math.log10(size) - math.log10(width)), 24))
+    return decimal(lo, digits), decimal(hi, digits)
+
+
+def percent(mass: Exact) -> str:
+    return f"{100 * mass:.20g}%" if is_whole(mass * 10**20) else f"{100 * mass:.6g}%"
+
+
+def counted(count: Exact, noun: str) -> str:
+    """1 head, 10 heads, (N - z) tails."""
+    return f"({count}) {noun}s" if " " in str(count) else f"{count} {noun}{'' if same(count, ONE) else 's'}"
 
 
 def piece_name(piece: Piece) -> str:

@@ -1,0 +1,144 @@
+"""The command line: read the options, call the API, write the files, print the summary."""
+
+import argparse
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NoReturn
+
+import exactbeta as eb
+from exactbeta.errors import ExactBetaError, InvalidInput
+
+EXAMPLES = """\
+Numbers are read exactly, and may be written like 3, 0.25, 1/2, 1e6 or 95%.
+
+examples:
+  exactbeta --prior 3 3 --heads 10 --tails 30 --plot coin.png --latex coin.tex
+  exactbeta --prior 1/2 1/2 --flips HTTH --mass 89%
+  exactbeta --prior 1 1 --heads 251527 --trials 493472 --digits 20
+"""
+_ASCII = str.maketrans({"θ": "theta", "≈": "~", "×": "x"})
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InvalidInput(f"{message}; see exactbeta --help")
+
+    def print_help(self, file: Any = None) -> None:
+        _print(self.format_help().rstrip())
+
+
+def _parser() -> _Parser:
+    parser = _Parser(
+        prog="exactbeta",
+        description="Exact Bayesian inference on a coin's probability of heads.",
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    # Left alone, argparse takes -1/2 and -1e3 for options, and reports a missing argument.
+    parser._negative_number_matcher = re.compile(r"-([.\d]|inf)")
+    parser.add_argument("--prior", nargs=2, metavar=("A", "B"), required=True, help="the shapes of the beta prior")
+    data = parser.add_argument_group("data (the flips, or any two of the counts)")
+    data.add_argument("--flips", metavar="HTTH", help="the flips, as H and T or as 1 and 0")
+    data.add_argument("--heads", metavar="Z", help="the number of heads")
+    data.add_argument("--tails", metavar="F", help="the number of tails")
+    data.add_argument("--trials", metavar="N", help="the number of flips")
+    output = parser.add_argument_group("output")
+    output.add_argument("--mass", metavar="P", default="0.95", help="the mass of the HDI (default: 0.95)")
+    output.add_argument("--digits", metavar="D", default="4", help="significant digits, all proved (default: 4)")
+    output.add_argument("--plot", metavar="FILE", help="draw the three panels in a .png, .pdf, .svg or .jpg file")
+    output.add_argument("--latex", metavar="FILE", help="write the worked derivation as a LaTeX document")
+    return parser
+
+
+@contextmanager
+def _writing(what: str) -> Iterator[None]:
+    """Report a refusal by the system as one of our errors."""
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        raise InvalidInput(f"can't write {what}: {getattr(error, 'strerror', None) or error}") from None
+
+
+class _Output:
+    """A file that is written beside its destination, and moved there once every output is complete."""
+
+    def __init__(self, option: str, typed: str, cleanup: ExitStack) -> None:
+        self.name = f"{option} {typed!r}"
+        with _writing(self.name):
+            if not typed or os.path.basename(typed) in ("", ".", ".."):
+                raise ValueError("it has no file name")
+            self.path = Path(os.path.realpath(typed))
+            if os.path.exists(typed) and not os.path.isfile(typed):
+                raise ValueError("it is not an ordinary file")
+            folder = cleanup.enter_context(TemporaryDirectory(prefix=".exactbeta-", dir=self.path.parent))
+            self.draft = Path(folder, self.path.name)
+            self.draft.touch()
+            if os.path.lexists(self.path):
+                self.path.open("ab").close()  # a move would ignore that the file is read-only
+                shutil.copymode(self.path, self.draft)
+
+    def write(self, content: bytes) -> None:
+        with _writing(self.name):
+            self.draft.write_bytes(content)
+
+    def publish(self) -> None:
+        with _writing(self.name):
+            self.draft.replace(self.path)
+
+
+def _print(text: str) -> None:
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    if text.encode(encoding, "replace").decode(encoding) != text:
+        text = text.translate(_ASCII)
+    try:
+        print(text, flush=True)
+    except OSError as error:
+        # Python flushes again as it exits, and would print a complaint of its own.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise InvalidInput(f"can't write to standard output: {error.strerror}") from None
+
+
+def _run(options: argparse.Namespace) -> str:
+    prior = eb.beta(*options.prior)
+    if options.flips is None and [options.heads, options.tails, options.trials].count(None) > 1:
+        raise InvalidInput("give the data as --flips, or as --heads with --tails or --trials")
+    result = eb.infer(prior, options.flips, heads=options.heads, tails=options.tails, trials=options.trials)
+    summary = str(result.summary(options.mass, options.digits))
+    with ExitStack() as cleanup:
+        picture = None if options.plot is None else _Output("--plot", options.plot, cleanup)
+        document = None if options.latex is None else _Output("--latex", options.latex, cleanup)
+        if picture and document and picture.path == document.path:
+            raise InvalidInput(f"{picture.name} and {document.name} are the same file; give each its own")
+        if picture:
+            from exactbeta.plots.files import render
+
+            picture.write(render(result, options.plot, mass=options.mass))
+        if document:
+            document.write(eb.derive(result).latex(document=True).encode())
+        for output in filter(None, (picture, document)):
+            output.publish()
+    return summary
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command line, and return its exit status: 0, or 2 after one line on stderr.
+
+    >>> main(["--prior", "3", "3", "--heads", "10", "--tails", "30"])  # doctest: +ELLIPSIS
+    Inference from 10 heads and 30 tails
+    ...beta(13, 33)...P(D) = 2/63272047839 ≈ 3.161e-11
+    0
+    """
+    try:
+        _print(_run(_parser().parse_args(argv)))
+    except ExactBetaError as error:
+        print("exactbeta: error:", *str(error).split(), file=sys.stderr)
+        return 2
+    return 0

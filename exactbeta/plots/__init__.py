@@ -1,0 +1,5 @@
+"""Pictures. This is the only part of the package that imports matplotlib."""
+
+from exactbeta.plots.subjects import plot
+
+__all__ = ["plot"]

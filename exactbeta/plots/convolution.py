@@ -1,0 +1,115 @@
+"""The density of a difference or a ratio, worked out in floats from the shapes of its two arms."""
+
+import math
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from exactbeta.compare.contrasts import Contrast
+from exactbeta.exact.tools import rough
+from exactbeta.plots.sampling import Floats, quantiles, refined
+from exactbeta.plots.shapes import Shape, Span, of_distribution
+
+_SCORES = np.linspace(-4.5, 4.5, 73)
+_LEVELS = np.array([math.erfc(-score / math.sqrt(2)) / 2 for score in _SCORES])
+_GAUSS = 0.5 + np.array([[-0.5], [0.5]]) / math.sqrt(3)  # two nodes, exact for the cubics that arise
+
+
+def _height(shape: Shape, at: Floats) -> Floats:
+    return np.interp(at, shape.x, shape.y, left=0, right=0)
+
+
+def _combined(is_ratio: bool, x: Floats, y: Floats) -> Floats:
+    """The contrast of every x with every y."""
+    return (np.divide.outer(x, y.clip(1e-200)) if is_ratio else np.subtract.outer(x, y)).ravel()
+
+
+def _density(is_ratio: bool, first: Shape, second: Shape, z: float) -> float:
+    """∫ f(z + y) g(y) dy, or ∫ y f(z y) g(y) dy, where f and g are the arms' curves; and the atoms' share."""
+    slope, offset = (max(z, 1e-100), 0) if is_ratio else (1, z)
+
+    def against_first(y: Floats) -> Floats:
+        return _height(first, slope * y + offset) * (y if is_ratio else 1)
+
+    total = 0.0
+    if len(first.x):
+        total += against_first(second.points) @ second.masses
+    if len(second.x):
+        y = (first.points - offset) / slope
+        total += (_height(second, y) * (y if is_ratio else 1)) @ first.masses / slope
+    if len(first.x) and len(second.x):
+        knots = np.sort(np.concatenate([second.x, (first.x - offset) / slope]).clip(0, 1))
+        nodes = knots[:-1] + np.diff(knots) * _GAUSS
+        total += (against_first(nodes) * _height(second, nodes) * np.diff(knots)).sum() / 2
+    return total
+
+
+def _stems(is_ratio: bool, first: Shape, second: Shape) -> tuple[Floats, Floats]:
+    """Atom against atom. Values that differ only by the rounding of floats are one atom."""
+    values, masses = _combined(is_ratio, first.points, second.points), np.outer(first.masses, second.masses).ravel()
+    order = np.argsort(values)
+    values = values[order]
+    starts = np.diff(values, prepend=-np.inf) > 1e-14 * (values if is_ratio else 1)
+    return values[starts], np.bincount(np.cumsum(starts) - 1, masses[order]).astype(float)
+
+
+def _landmarks(shape: Shape) -> Floats:
+    """The heaviest atoms, and the ends and the highest jumps of the curve."""
+    rises = abs(np.diff(shape.y)) * (np.diff(shape.x) < 1e-15) * (shape.x[1:] > 1e-9) * (shape.x[1:] < 1 - 1e-9)
+    jumps = np.argsort(-rises)[: min(np.count_nonzero(rises), 8)]
+    return np.concatenate([shape.points[np.argsort(-shape.masses)[:8]], shape.x[jumps], [0, 1] if len(shape.x) else []])
+
+
+def of_contrast(contrast: Contrast) -> tuple[Shape, Span]:
+    """The density and the atoms, and the span worth showing, which leaves out the far end of a ratio's long tail."""
+    is_ratio = contrast.kind == "ratio"
+    first, second = of_distribution(contrast.x), of_distribution(contrast.y)
+    values = _combined(is_ratio, first.quantiles(_LEVELS), second.quantiles(_LEVELS))
+    weights = np.outer(*[np.exp(-(_SCORES**2) / 2)] * 2).ravel()
+    lo, low, high, hi = quantiles(values, weights, [2e-4, 0.25, 0.75, 1 - 2e-4])
+    hi = min(hi, high + 7 * (high - low)) if is_ratio and high > low else hi
+    margin = (hi - lo) / 12 or max(abs(hi), 1) / 2
+    start, stop = map(rough, contrast.support())
+    points, masses = _stems(is_ratio, first, second)
+    if is_ratio and len(second.x) and first.points[:1].tolist() == [0]:  # 0 / Y is 0 for every Y
+        points, masses = np.append(0, points[points > 0]), np.append(first.masses[0], masses[points > 0])
+    if not (len(first.x) or len(second.x)):
+        return Shape(points=points, masses=masses), (lo - margin, hi + margin)
+
+    view = max(lo - margin, start), min(hi + margin, stop)
+    # Chords can't follow a pole so steep that it keeps mass out of the reach of floats; certified integrals can.
+    faithful = all(abs(arm.area + arm.masses.sum() - 1) < 2e-3 and _depth(arm) < 2e-3 for arm in (first, second))
+    poles = _poles(is_ratio, first, second)
+    inner = quantiles(values, weights, np.linspace(0, 1, 99 if faithful else 9)[1:-1])
+    seeds = [np.linspace(*view, 65 if faithful else 33), inner]
+    gaps = (view[1] - view[0]) * np.geomspace(1e-7 if faithful else 1e-3, 0.03, 19 if faithful else 5)
+    seeds += [np.add.outer(poles, sign * gaps).ravel() for sign in (-1, 1)]
+    if faithful:
+        corners = _combined(is_ratio, _landmarks(first), _landmarks(second))
+        seeds += [corners - gaps[0], corners + gaps[0]]
+    z = np.concatenate(seeds).clip(*view)
+    if faithful:
+        density = np.vectorize(partial(_density, is_ratio, first, second), otypes=[float])
+    else:
+        density = np.vectorize(lambda z: rough(contrast.pdf(z), 24), otypes=[float])
+    tolerance, most = (1e-3, 1500) if faithful else (1e-2, 120)
+    x, y = refined(lambda z: np.where(_near(z, poles, gaps[0] / 2), np.inf, density(z)), z, tolerance, most)
+    return Shape(x, y, points, masses, poles), view
+
+
+def _near(z: Floats, poles: Floats, distance: float) -> Any:
+    return (abs(np.subtract.outer(z, poles)) < distance).any(axis=1)
+
+
+def _poles(is_ratio: bool, first: Shape, second: Shape) -> Floats:
+    """Where the density may be unbounded: where a pole of one arm meets a pole or an atom of the other."""
+    pairs = (first.poles, second.poles), (first.poles, second.points[:8]), (first.points[:8], second.poles)
+    origin = first.poles[first.poles == 0] if is_ratio else []
+    return np.unique(np.concatenate([origin, *(_combined(is_ratio, x, y) for x, y in pairs)]))
+
+
+def _depth(arm: Shape) -> float:
+    """The mass so near a pole at 0 that it would be lost in rounding when a shift is added."""
+    near = arm.x <= 1e-14 * arm.quantiles([0.99])[0]
+    return float(np.trapezoid(arm.y[near], arm.x[near]))

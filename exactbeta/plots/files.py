@@ -1,0 +1,33 @@
+"""The three panels as the contents of a file, drawn without pyplot."""
+
+from io import BytesIO
+from pathlib import PurePath
+from typing import Any
+
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+
+from exactbeta.errors import InvalidInput
+from exactbeta.model.inference import Inference
+from exactbeta.plots.subjects import new_axes, plot
+
+# Each format, with the metadata that leaves out the date, so that every run writes the same bytes.
+_FORMATS: dict[str, Any] = {
+    "png": None,
+    "pdf": {"CreationDate": None},
+    "svg": {"Date": None},
+    "jpg": None,
+    "jpeg": None,
+}
+
+
+def render(inference: Inference, name: str, mass: Any) -> bytes:
+    """The picture in the format that the file's name ends in."""
+    kind = PurePath(name).suffix[1:].lower()
+    if kind not in _FORMATS:
+        raise InvalidInput(f"the picture {name!r} has an unknown format; end its name in .png, .pdf, .svg or .jpg")
+    content = BytesIO()
+    axes = plot(inference, ax=new_axes(Figure, inference, 3), mass=mass)
+    with rc_context({"svg.hashsalt": "exactbeta"}):
+        axes[0].figure.savefig(content, format=kind, dpi=150, metadata=_FORMATS[kind])
+    return content.getvalue()

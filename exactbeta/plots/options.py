@@ -1,0 +1,54 @@
+"""The options of `plot`, read and checked before anything is drawn."""
+
+import math
+import reprlib
+from dataclasses import dataclass
+from typing import Any
+
+from matplotlib.colors import is_color_like
+
+from exactbeta.errors import InvalidInput
+from exactbeta.exact import Exact
+from exactbeta.model import arguments
+from exactbeta.model.regions import Interval
+
+
+@dataclass(frozen=True)
+class Options:
+    mass: Exact | None
+    insist: bool  # the mass was asked for, so its region is found however long that takes
+    shade: Interval | None
+    rope: Interval | None
+    xlim: tuple[float, float] | None
+    color: Any
+    label: str | None
+
+
+def _pair(ends: Any, name: str) -> Interval | None:
+    """Read (lo, hi), where None leaves an end open."""
+    if ends is None:
+        return None
+    if not (arguments.is_array(ends) and len(ends) == 2):
+        raise InvalidInput(f"{name}={reprlib.repr(ends)} is not a pair; give (lo, hi), such as (0.45, 0.55)")
+    lo, hi = (
+        arguments.numeric(sign * math.inf if end is None else end, name)
+        for end, sign in zip(ends, (-1, 1), strict=True)
+    )
+    if lo > hi:
+        raise InvalidInput(f"{name}=({lo}, {hi}) runs backwards; give the lower end first")
+    return lo, hi
+
+
+def read_options(
+    mass: Any = "auto", shade: Any = None, rope: Any = None, xlim: Any = None, color: Any = None, label: Any = None
+) -> Options:
+    automatic = isinstance(mass, str) and mass == "auto"
+    share = None if mass is None else arguments.mass(arguments.numeric("0.95" if automatic else mass, "mass"))
+    ends = _pair(xlim, "xlim")
+    view = None if ends is None else (float(ends[0]), float(ends[1]))
+    if view and not 1e-14 * abs(view[0]) + 1e-200 < view[1] - view[0] < math.inf:
+        raise InvalidInput(f"xlim={view} has no finite width; give two different numbers, such as (0, 1)")
+    if color is not None and not is_color_like(color):
+        raise InvalidInput(f'color={reprlib.repr(color)} is not a colour; give one such as "tomato" or "#87ceeb"')
+    name = None if label is None else " ".join(str(label).split()) or None
+    return Options(share, not automatic, _pair(shade, "shade"), _pair(rope, "rope"), view, color, name)

@@ -1,0 +1,97 @@
+"""Pictures of what is not θ: a count of heads, a difference or a ratio, and the probabilities of models."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from exactbeta.compare.contrasts import Contrast
+from exactbeta.compare.hypotheses import Comparison
+from exactbeta.exact import Exact
+from exactbeta.exact.tools import rough
+from exactbeta.model.distribution import Distribution
+from exactbeta.model.names import counted, decimal
+from exactbeta.model.predictive import Predictive
+from exactbeta.plots import marks
+from exactbeta.plots.convolution import of_contrast
+from exactbeta.plots.densities import including, name_of
+from exactbeta.plots.options import Options
+from exactbeta.plots.panel import DEEP, GREY, PLAIN, SKY, Panel
+from exactbeta.plots.shapes import of_predictive
+
+QUICK_PAIRS = 16  # of pieces, each of which costs an integral at every step of a quantile's search
+MOST_MODELS = 20
+LONGEST_MODEL_NAME = 40
+
+
+def _prob(subject: Predictive | Contrast, lo: Exact, hi: Exact) -> Exact:
+    return subject.cdf(hi) - subject.cdf(lo) + subject.pmf(lo)
+
+
+def predictive(subject: Predictive, axes: Sequence[Axes], options: Options) -> None:
+    """Bars; or their outline, where they would be too thin to see."""
+    shape, view = of_predictive(subject)
+    panel, color = Panel(axes[0], options.xlim or view, fixed=bool(options.xlim)), options.color or SKY
+    if len(shape.x):
+        panel.draw(shape, color)
+    else:
+        lo, hi = marks.floats(options.shade) if options.shade else (math.inf, math.inf)
+        panel.bars(shape, [DEEP if lo <= k <= hi else color for k in shape.points])
+    marks.central(panel, subject, options, len(subject.measure.slabs) <= QUICK_PAIRS, whole=True)
+    extras = marks.areas(panel, replace(shape, points=shape.x[:0]), "K", partial(_prob, subject), options)
+    panel.notes([options.label or f"θ ~ {name_of(Distribution(subject.measure))}", *extras])
+    xlabel = f"K, the number of heads in {subject.n:,} more flip{'s' * (subject.n != 1)}"
+    panel.finish("Predictive", xlabel, "P(K)", whole=True)
+
+
+def contrast(subject: Contrast, axes: Sequence[Axes], options: Options) -> None:
+    symbol, title, xlabel = {
+        "difference": ("X − Y", "Difference", "X − Y, the first minus the second, in units of θ"),
+        "ratio": ("X / Y", "Ratio", "X / Y, the first over the second"),
+    }[subject.kind]
+    shape, view = of_contrast(subject)
+    bounds = (-1.1, 1.1) if subject.kind == "difference" else (min(view[0], 0), math.inf)
+    panel = Panel(axes[0], including(view, options, bounds), fixed=bool(options.xlim))
+    color = options.color or SKY
+    panel.curve(shape, color, None)
+    if shape.y.max(initial=0) > panel.top:  # a pole may stand in the middle, and must stop short of the notes
+        panel.cut_off(min(1.04 * shape.y.max(), 2 * panel.top))
+    panel.stems([(shape, color, None)], len(shape.x) > 0)
+    panel.ax.vlines(rough(subject.neutral), 0, panel.top, color=GREY, linestyle="--", linewidth=1, zorder=2.5)
+    marks.central(panel, subject, options, len(subject.x.measure.live) * len(subject.y.measure.live) <= QUICK_PAIRS)
+    names = [options.label] if options.label else [f"X ~ {name_of(subject.x)}", f"Y ~ {name_of(subject.y)}"]
+    panel.notes([*names, *marks.areas(panel, shape, symbol, partial(_prob, subject), options)])
+    panel.finish(title, xlabel, "density" if len(shape.x) else "probability")
+
+
+def _model_name(name: object) -> str:
+    text = " ".join(str(name).split())
+    return text if len(text) <= LONGEST_MODEL_NAME else text[: LONGEST_MODEL_NAME - 1] + "…"
+
+
+def comparison(subject: Comparison, axes: Sequence[Axes], options: Options) -> None:
+    """Each model's probability before and after the data. Of very many models, the most probable are shown."""
+    ax, before, after = axes[0], subject.weights, subject.probabilities
+    kept = set(sorted(after, key=lambda name: -rough(after[name]))[:MOST_MODELS])
+    names = [name for name in after if name in kept]
+    places = np.arange(len(names))
+    for values, shift, height, color, label in (
+        (after, 0.14, 0.44, options.color or SKY, "posterior, P(model|D)"),
+        (before, -0.24, 0.26, "#cfcfcf", "prior, P(model)"),
+    ):
+        bars = ax.barh(places + shift, [float(values[name]) for name in names], height, color=color, label=label)
+        if values is after:
+            ax.bar_label(bars, [decimal(values[name], marks.DIGITS) for name in names], padding=4, **PLAIN)
+    ax.set_yticks(places, map(_model_name, names), **PLAIN)
+    ax.set_xticks(np.linspace(0, 1, 6))
+    data = " and ".join(map(counted, subject.counts, ("head", "tail")))
+    title = "Models" if len(names) == len(after) else f"The {len(names)} most probable of {len(after):,} models"
+    ax.set(xlim=options.xlim or (0, 1.25), ylim=(len(names) - 0.4, -1.2), xlabel=f"probability, given {data}")
+    ax.set_title(options.label or title, **PLAIN)
+    ax.tick_params(axis="y", length=0)
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.spines["bottom"].set_bounds(0, 1)
+    ax.legend(loc="upper center", ncols=2, frameon=False, borderaxespad=0, reverse=True, fontsize="small")
