@@ -1,73 +1,72 @@
-"""Questions as functions over arrays."""
+"""Questions as functions, for NumPy arrays and for mpmath."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from scipy import special
-
-from exactbeta.exact import Exact
-from exactbeta.exact.tools import ONE, ZERO
-from exactbeta.model import arguments
-from exactbeta.model.pieces import Slab
+from exactbeta.errors import InvalidInput
+from exactbeta.model.functions.calls import MpmathFunction, NumpyFunction
+from exactbeta.model.functions.questions import AboutHeads, AboutTheta, Evidence, Likelihood
 
 if TYPE_CHECKING:
     from exactbeta.model.distribution import Distribution
     from exactbeta.model.inference import Inference
     from exactbeta.model.predictive import Predictive
 
+Points = dict[str, tuple[str, ...]]
+"""For each question, the names of the arguments that it takes by position."""
 
-def _log_kernel(scale: Exact, slab: Any, x: Any) -> Any:
-    m = float((slab.lo + slab.hi) / 2 if slab.q != (1,) else slab.moment(ONE))
-    m = min(max(m, 1e-300), 1 - 2**-53)
-    centre = Exact(m.as_integer_ratio()[0]) / m.as_integer_ratio()[1]
-    level = float((scale * centre ** (slab.a - 1) * (1 - centre) ** (slab.b - 1)).log())
-    powers = special.xlogy(float(slab.a - 1), x / m) + special.xlogy(float(slab.b - 1), (1 - x) / (1 - m))
-    return level + powers + np.log(np.maximum(np.polyval([float(c) for c in slab.q[::-1]], x), 0))
-
-
-def _logpdf(measure: Any, points: Any) -> Any:
-    x = arguments.floats(points, "x")
-    total = np.where(np.isnan(x), np.nan, -np.inf)
-    with np.errstate(all="ignore"):
-        for scale, slab in measure.terms:
-            below = x <= float(slab.hi) if measure.includes_end(slab) else x < float(slab.hi)
-            total = np.logaddexp(total, np.where((x >= float(slab.lo)) & below, _log_kernel(scale, slab, x), -np.inf))
-    return total
+_BACKENDS: dict[str, Callable[..., Callable[..., Any]]] = {"numpy": NumpyFunction, "mpmath": MpmathFunction}
+_QUANTILES: Points = {"ppf": ("p",), "isf": ("p",)}
+_DISTRIBUTION: Points = {
+    **dict.fromkeys(["pdf", "density", "logpdf", "pmf", "cdf", "sf"], ("x",)),
+    **_QUANTILES,
+    "prob": ("lo", "hi"),
+    **dict.fromkeys(["mean", "var", "std"], ()),
+}
+_INFERENCE: Points = {"evidence": (), "log_evidence": (), "likelihood": ("theta",), "log_likelihood": ("theta",)}
+_PREDICTIVE: Points = {**dict.fromkeys(["pmf", "cdf", "sf"], ("k",)), **_QUANTILES}
 
 
-def _exp(function: Callable[[Any], Any], x: Any) -> Any:
-    with np.errstate(all="ignore"):
-        return np.exp(function(x))
-
-
-def _each(question: Callable[[Any], Any], points: Any) -> Any:
-    x = arguments.floats(points, "x")
-    return np.array([float(question(v)) if v == v else v for v in x.ravel().tolist()]).reshape(x.shape)
-
-
-def _log_likelihood(counts: tuple[Exact, Exact], points: Any) -> Any:
-    x = arguments.floats(points, "theta")
-    return special.xlogy(float(counts[0]), x) + special.xlog1py(float(counts[1]), -x)
+def _chosen(choices: Mapping[str, Any], choice: Any, name: str) -> Any:
+    if not isinstance(choice, str) or choice not in choices:
+        raise InvalidInput(f"{name}={choice!r} is not known; choose from {', '.join(map(repr, choices))}")
+    return choices[choice]
 
 
 def distribution_function(distribution: "Distribution", name: str, backend: str) -> Callable[..., Any]:
-    if name == "logpdf":
-        return partial(_logpdf, distribution.measure)
-    if name in ("pdf", "density"):
-        return partial(_exp, partial(_logpdf, distribution.measure))
-    slab = distribution.measure.single
-    if isinstance(slab, Slab) and slab.is_plain and name != "pmf":
-        routes = {"cdf": special.betainc, "sf": special.betaincc, "ppf": special.betaincinv, "isf": special.betainccinv}
-        return partial(routes[name], float(slab.a + ZERO), float(slab.b))
-    return partial(_each, getattr(distribution, name))
+    """A question about θ as a function.
+
+    >>> import sympy
+    >>> from exactbeta import beta
+    >>> cdf = distribution_function(beta(sympy.Symbol("a"), 1), "cdf", "numpy")
+    >>> cdf, cdf(0.5, a=[1, 2, 3])
+    (cdf(x, a=...), array([0.5  , 0.25 , 0.125]))
+    """
+    points = _chosen(_DISTRIBUTION, name, "name")
+    return _chosen(_BACKENDS, backend, "backend")(
+        AboutTheta("pdf" if name == "density" else name, distribution), points
+    )
 
 
 def inference_function(inference: "Inference", name: str, backend: str) -> Callable[..., Any]:
-    logarithm = partial(_log_likelihood, inference.counts)
-    return logarithm if name == "log_likelihood" else partial(_exp, logarithm)
+    """The evidence or the likelihood, or the logarithm of either, as a function.
+
+    >>> from exactbeta import beta, infer
+    >>> inference_function(infer(beta(3, 3), "HT"), "likelihood", "mpmath")("1/4")
+    mpf('0.1875')
+    """
+    points = _chosen(_INFERENCE, name, "name")
+    counts = inference.counts
+    question = Likelihood(name, counts) if points else Evidence(name, inference.prior.measure, counts)
+    return _chosen(_BACKENDS, backend, "backend")(question, points)
 
 
 def predictive_function(predictive: "Predictive", name: str) -> Callable[..., Any]:
-    return partial(_each, getattr(predictive, name))
+    """A question about the number of heads as a function on arrays.
+
+    >>> from exactbeta import beta
+    >>> predictive_function(beta(1, 1).predictive(3), "cdf")([0, 1, 2, 3])
+    array([0.25, 0.5 , 0.75, 1.  ])
+    """
+    points = _chosen(_PREDICTIVE, name, "name")
+    return NumpyFunction(AboutHeads(name, predictive), points)

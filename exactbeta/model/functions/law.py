@@ -1,0 +1,144 @@
+"""The questions about a numeric distribution, on flat arrays of floats.
+
+A float stands for its binary value, except that the float nearest to a break stands for that break.
+"""
+
+from collections.abc import Callable
+from functools import partial, reduce
+
+import numpy as np
+
+from exactbeta.errors import InvalidInput
+from exactbeta.exact import Exact
+from exactbeta.lazy import lazy
+from exactbeta.model.functions.arrays import Sums, in_blocks
+from exactbeta.model.functions.curve import Curve
+from exactbeta.model.functions.panels import Panels
+from exactbeta.model.functions.scalars import Floats, Remembered
+from exactbeta.model.measure import Measure
+from exactbeta.model.pieces import Slab
+
+
+class Stretch:
+    """A slab with its probability. Its panels are made when a point first falls inside it."""
+
+    def __init__(self, weight: float, slab: Slab) -> None:
+        self.weight, self.slab, self.lo, self.hi = weight, slab, float(slab.lo), float(slab.hi)
+
+    @lazy
+    def panels(self) -> Panels:
+        return Panels(self.slab)
+
+    def tail(self, x: Floats, upper: bool) -> Floats:
+        shares = (x < self.hi if upper else x >= self.hi).astype(np.float64)
+        if (inside := np.flatnonzero((x > self.lo) & (x < self.hi))).size:
+            shares[inside] = np.minimum(self.panels.tail(x[inside], upper), 1)
+        return shares
+
+    def between(self, lo: Floats, hi: Floats) -> Floats:
+        shares = np.zeros(len(lo))
+        from_start, to_end = lo <= self.lo, hi >= self.hi
+        shares[from_start] = self.tail(hi[from_start], upper=False)
+        shares[to_end & ~from_start] = self.tail(lo[to_end & ~from_start], upper=True)
+        if (inside := ~from_start & ~to_end & (lo < hi)).any():
+            shares[inside] = self.panels.between(lo[inside], hi[inside])
+        return shares
+
+
+class FloatLaw:
+    """A measure without symbols, all of whose slabs `fit`."""
+
+    def __init__(self, measure: Measure) -> None:
+        self.measure = measure
+        self.levels = {upper: Remembered(partial(self._level, upper)) for upper in (False, True)}
+
+    @lazy
+    def _curves(self) -> list[Curve]:
+        return [Curve(scale, slab, self.measure.includes_end(slab)) for scale, slab in self.measure.terms]
+
+    def _combined(self, x: Floats, term: Callable[[Curve, Floats], Floats], add: np.ufunc, nothing: float) -> Floats:
+        if not self._curves:
+            return np.where(np.isnan(x), x, nothing)
+        return in_blocks(lambda block: reduce(add, (term(curve, block) for curve in self._curves)), x)
+
+    def pdf(self, x: Floats) -> Floats:
+        return self._combined(x, Curve.pdf, np.add, 0.0)
+
+    def logpdf(self, x: Floats) -> Floats:
+        return self._combined(x, Curve.logpdf, np.logaddexp, -np.inf)
+
+    @lazy
+    def stretches(self) -> list[Stretch]:
+        """The slabs whose probability does not underflow."""
+        weights = ((float(mass / self.measure.norm), slab) for mass, slab in self.measure.slabs)
+        return [Stretch(weight, slab) for weight, slab in weights if weight]
+
+    @lazy
+    def atoms(self) -> tuple[Floats, Sums]:
+        points, masses = self.measure.atoms
+        return np.array([*map(float, points)]), Sums(np.array([float(mass / self.measure.norm) for mass in masses]))
+
+    @lazy
+    def breaks(self) -> Floats:
+        return np.array([*map(float, self.measure.breaks)])
+
+    def _level(self, upper: bool, i: int) -> Exact:
+        """A tail just before break number i // 2 for an even i, and at that break for an odd i."""
+        x = self.measure.breaks[i // 2]
+        if i % 2:
+            return self.measure.sf(x) if upper else self.measure.cdf(x)
+        return self.measure.sf(x) + self.measure.pmf(x) if upper else self.measure.cdf(x, closed=False)
+
+    def _share(self, atoms: Floats, total: float, of_slab: Callable[[Stretch], Floats]) -> Floats:
+        """Add the slabs to the atoms. The total is rounded in the same way, so that all of the mass is exactly 1."""
+        for stretch in self.stretches:
+            atoms, total = atoms + stretch.weight * of_slab(stretch), total + stretch.weight
+        return np.minimum(atoms / total, 1)
+
+    def tail(self, x: Floats, upper: bool) -> Floats:
+        """sf or cdf, in floats throughout."""
+        points, sums = self.atoms
+        atoms = (sums.onward if upper else sums.before)[np.searchsorted(points, x, "right")]
+        return self._share(atoms, sums.onward[0] if upper else sums.before[-1], lambda stretch: stretch.tail(x, upper))
+
+    @lazy
+    def _is_gap(self) -> np.ndarray[tuple[int, ...], np.dtype[np.bool_]]:
+        """Whether no slab covers the stretch after each break."""
+        starts = np.sort([float(slab.lo) for _, slab in self.measure.slabs])
+        ends = np.sort([float(slab.hi) for _, slab in self.measure.slabs])
+        return np.searchsorted(starts, self.breaks, "right") == np.searchsorted(ends, self.breaks, "right")
+
+    def _rounded_tail(self, upper: bool, x: Floats) -> Floats:
+        """The tail, correctly rounded at a break and along a flat stretch, so that a quantile leads back there."""
+        values = self.tail(x, upper)
+        i = np.searchsorted(self.breaks, x, "right") - 1
+        flat = (i >= 0) & (i < len(self.breaks) - 1) & (self._is_gap[i] | (x == self.breaks[i]))
+        if flat.any():
+            values[flat] = self.levels[upper](2 * i[flat] + 1)
+        values[np.isnan(x)] = np.nan
+        return values
+
+    def cdf(self, x: Floats) -> Floats:
+        return in_blocks(partial(self._rounded_tail, False), x, size=2**16)
+
+    def sf(self, x: Floats) -> Floats:
+        return in_blocks(partial(self._rounded_tail, True), x, size=2**16)
+
+    def _atoms_between(self, lo: Floats, hi: Floats) -> Floats:
+        points, sums = self.atoms
+        return sums.between(np.searchsorted(points, lo, "left"), np.searchsorted(points, hi, "right"))
+
+    def pmf(self, x: Floats) -> Floats:
+        points, sums = self.atoms
+        different, starts = np.unique(points, return_index=True)
+        masses = np.append(np.add.reduceat(sums.values, starts), 0)
+        i = np.searchsorted(different, x)
+        return np.where(np.isnan(x), x, masses[i] * (np.append(different, 0)[i] == x))
+
+    def prob(self, lo: Floats, hi: Floats) -> Floats:
+        if (wrong := lo > hi).any():
+            raise InvalidInput(f"lo={lo[wrong][0]} is above hi={hi[wrong][0]}")
+        total = self.atoms[1].before[-1]
+        shares = self._share(self._atoms_between(lo, hi), total, lambda stretch: stretch.between(lo, hi))
+        shares[(lo <= self.breaks[0]) & (hi >= self.breaks[-1])] = 1
+        return np.where(np.isnan(lo) | np.isnan(hi), np.nan, shares)
