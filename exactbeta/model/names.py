@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from exactbeta.errors import ExactBetaError
+from exactbeta.errors import ExactBetaError, TooLarge
 from exactbeta.exact import Exact, theta
 from exactbeta.exact.curves.polynomials import to_formula
 from exactbeta.exact.tools import ONE, ZERO, is_whole, rough, same, short_fraction
@@ -32,10 +32,13 @@ def number_name(x: Exact) -> str:
 
 
 def decimal(x: Exact, digits: int = 4) -> str:
-    """A number to so many significant digits. One that is below 1 never rounds to 1: it is shown as 1 - its distance."""
+    """So many significant digits. A number below 1 never rounds to 1: it is shown as 1 - its distance."""
     if same(x, ZERO) or same(x, ONE):
         return str(x)
-    text = f"{x:#.{digits}g}".removesuffix(".").replace(".e", "e")
+    try:
+        text = f"{x:#.{digits}g}".removesuffix(".").replace(".e", "e")
+    except TooLarge:  # its exponent is past those of a Decimal
+        return f"exp({x.log():#.{digits}g})"
     return f"1 - {decimal(1 - x, digits)}" if Decimal(text) == 1 and x < 1 else text
 
 
@@ -67,16 +70,13 @@ def equation(name: str, x: Exact, digits: int = 4, closed_form: bool = False, lo
         return f"{name} = {x}"
     form = str(x).partition("≈")[0].strip() if closed_form or fraction is not None else ""
     form = form if len(form) <= longest else ""
-    try:
-        return f"{name}{form and ' = '}{form} {_approximation(x, fraction, digits)}"
-    except ExactBetaError:  # its exponent is past those of a Decimal
-        return f"{name} ≈ exp({decimal(x.log(), digits)})"
+    return f"{name}{form and ' = '}{form} {_approximation(x, fraction, digits)}"
 
 
 def interval_ends(lo: Exact, hi: Exact, digits: int = 4) -> tuple[str, str]:
     """The ends of an interval as decimals, with more digits where they would otherwise look alike."""
     size, width = max(abs(rough(lo)), abs(rough(hi))), rough(hi - lo)
-    if 0 <= rough(1 - hi) and rough(1 - lo) < 0.1**digits / 2:
+    if rough(1 - hi) >= 0 and rough(1 - lo) < 0.1**digits / 2:
         size = rough(1 - lo)
     if 0 < width < size < math.inf:
         digits = max(digits, 2 + min(math.ceil(math.log10(size) - math.log10(width)), 24))

@@ -72,7 +72,7 @@ def _run_text(run: Run, digits: int) -> str:
         return "[{}, {}]".format(*interval_ends(run.lo, run.hi, digits))
     if run.atoms > 2:
         return "{{{}, ..., {}}}".format(*interval_ends(run.lo, run.hi, digits)) + f" ({run.atoms:,} points)"
-    names = (number_name(x) if len(str(x)) < 10 else decimal(x, digits) for x in run[: run.atoms])
+    names = (number_name(x) if len(str(x)) < 10 else decimal(x, digits) for x in (run.lo, run.hi)[: run.atoms])
     return "{" + ", ".join(names) + "}"
 
 

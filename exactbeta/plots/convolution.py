@@ -32,7 +32,7 @@ def _density(is_ratio: bool, first: Shape, second: Shape, z: float) -> float:
     def against_first(y: Floats) -> Floats:
         return _height(first, slope * y + offset) * (y if is_ratio else 1)
 
-    total = 0.0
+    total: Any = 0.0
     if len(first.x):
         total += against_first(second.points) @ second.masses
     if len(second.x):

@@ -35,12 +35,12 @@ def including(view: Span, options: Options, bounds: Span) -> Span:
     return options.xlim or (max(min([view[0], *near]), bounds[0]), min(max([view[1], *near]), bounds[1]))
 
 
-def _view(shape: Shape) -> Span:
+def _view(shape: Shape, spike: float = SPIKE) -> Span:
     lo, hi = shape.bulk()
     if not len(shape.x) and len(shape.points) > 1 and lo == hi:  # one atom has all the mass, so show its neighbours
         gap = np.sort(abs(shape.points - lo))[1]
         lo, hi = lo - 10 * gap, hi + 10 * gap
-    return (max(lo, 0), min(hi, 1)) if RESOLUTION * hi + 1e-200 < hi - lo < SPIKE else WHOLE
+    return (max(lo, 0), min(hi, 1)) if RESOLUTION * hi + 1e-200 < hi - lo < spike else WHOLE
 
 
 def _shared(first: Span, second: Span) -> Span | None:
@@ -70,7 +70,7 @@ def distribution(subject: Distribution, axes: Sequence[Axes], options: Options) 
     shape, earlier = of_distribution(subject), len(axes[0].lines)
     color = options.color or (_LATER_COLORS[(earlier - 1) % len(_LATER_COLORS)] if earlier else SKY)
     ink = color if earlier else None
-    panel = Panel(axes[0], including(_view(shape), options, WHOLE), fixed=bool(options.xlim))
+    panel = Panel(axes[0], including(_view(shape, 1 if earlier else SPIKE), options, WHOLE), fixed=bool(options.xlim))
     panel.draw(shape, color, options.label or name_of(subject))
     panel.notes([options.label or name_of(subject), *_marked(panel, subject, shape, options, ink)], ink)
     panel.finish(axes[0].get_title(), _xlabel(panel, options), "P(θ)")

@@ -5,8 +5,6 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from exactbeta.errors import TooLarge, Undecided
 from exactbeta.exact import Exact
 from exactbeta.exact.tools import is_infinite, rough, same
@@ -28,22 +26,12 @@ def floats(ends: Interval) -> tuple[float, float]:
 
 
 def _region(panel: Panel, name: str, runs: list[Run], color: Any, whole: bool = False) -> list[str]:
-    """Draw a region and label its ends. Its name goes between them, or else is returned as a note."""
+    """Draw a region and label its ends. The name of one in several parts is returned as a note."""
     labels = []
     for lo, hi, _ in runs if len(runs) <= LABELLED_RUNS else []:
         texts = (f"{int(lo):,}", f"{int(hi):,}") if whole else interval_ends(lo, hi, DIGITS)
-        for x, text in list(zip(floats((lo, hi)), texts, strict=True))[same(lo, hi) :]:
-            labels.append((x, f"← {text}" if x < panel.view[0] else f"{text} →" if x > panel.view[1] else text))
-    if len(runs) == 1:
-        (start, stop), (left, right) = panel.view, np.clip([labels[0][0], labels[-1][0]], *panel.view)
-        beside = panel.extent(name) / 2 + panel.extent(labels[-1][1]) * len(labels) / 2
-        if right - left > panel.extent(name) + panel.extent(labels[0][1]) / 2:
-            labels.insert(1, ((left + right) / 2, name))
-        elif stop - right > left - start:
-            labels.append((right + beside, name))
-        else:
-            labels.insert(0, (left - beside, name))
-    panel.region([floats(run[:2]) for run in runs], labels, color)
+        labels += list(zip(floats((lo, hi)), texts, strict=True))[same(lo, hi) :]
+    panel.region([floats(run[:2]) for run in runs], labels, name if len(runs) == 1 else None, color)
     return [] if len(runs) == 1 else [f"━ {name}, in {len(runs):,} parts"]
 
 

@@ -2,29 +2,23 @@
 
 import textwrap
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 from matplotlib import rcParams
 from matplotlib.axes import Axes
-from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Rectangle
-from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator, ScalarFormatter
 from matplotlib.transforms import Affine2D, ScaledTranslation
 
+from exactbeta.plots.labels import PLAIN, Row, size_of, text_width
 from exactbeta.plots.shapes import Shape, Span
 
 SKY, DEEP, GREY, AMBER = "#87ceeb", "#2b7bb0", "#8c8c8c", "#d9822b"
-PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}  # users' text stays text
 INSET = 0.035  # of the width: the notes start beyond the climb to a pole
 ROW = {"above": 1.6, "below": 2.0}  # in font sizes
 _RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
-
-
-def text_width(text: str, size: float) -> float:
-    """In points, with room for the hinting of small sizes."""
-    return 1.06 * text_to_path.get_text_width_height_descent(text, FontProperties(size=size), ismath=False)[0]
 
 
 class _Heights(MaxNLocator):
@@ -56,7 +50,7 @@ class Panel:
 
     def __init__(self, ax: Axes, view: Span, fixed: bool = False) -> None:
         self.ax, self.top, self.size = ax, 0.0, 0.95 * rcParams["font.size"]
-        self.width, self.height = ax.bbox.size * 72 / ax.figure.dpi
+        self.width, self.height = size_of(ax)
         self.rows = {band: len({t.get_gid() for t in ax.texts if band in str(t.get_gid())}) for band in ROW}
         if ax.has_data():
             self.top = ax.get_ylim()[1] * (1 - self._share("above"))
@@ -77,7 +71,8 @@ class Panel:
 
     def curve(self, shape: Shape, color: Any, label: str | None, fill: float = 0.25, **style: Any) -> None:
         if len(shape.x):
-            self.ax.plot(shape.x, shape.y, color=color, label=label, **{"linewidth": 2.2, "zorder": 3} | style)
+            style = {"linewidth": 2.2, "zorder": 3} | style
+            self.ax.plot(shape.x, shape.y, color=color, label=label, **style)
             self.fill(shape, (-np.inf, np.inf), color, fill)
             self.top, self.peak = max(self.top, shape.top(self.view)), shape.quantiles([0.5])[0]
 
@@ -98,7 +93,9 @@ class Panel:
             self.ax.plot(x, y, "o", markersize=6 if few else 1.5, label=None if len(shape.x) else label, **style)
         self.top = max(self.top, scale * tallest)
         if beside_density:
-            right = self.ax.secondary_yaxis("right", functions=(lambda y: y / scale, lambda mass: mass * scale))
+            right = self.ax.secondary_yaxis(
+                "right", functions=(partial(np.multiply, 1 / scale), partial(np.multiply, scale))
+            )
             right.set_ylabel("probability of a point")
             right.yaxis.set(major_locator=_Heights(), major_formatter=_Numbers(-3, 5))
 
@@ -140,7 +137,7 @@ class Panel:
             pair = len(waiting) > 1 and text_width("MMM".join(waiting[:2]), self.size) < room
             row, gid = self._next_row("above")
             sides = [(INSET, "left"), (1 - INSET, "right")]
-            leftish = len(texts) == 1 and self.peak < 0.6 * self.view[0] + 0.4 * self.view[1]
+            leftish = len(texts) == 1 and not row and self.peak < 0.6 * self.view[0] + 0.4 * self.view[1]
             for x, align in sides if pair else [sides[1 if leftish else 0]]:
                 text = waiting.pop(0)
                 size = self.size * float(np.clip(room / text_width(text, self.size), 0.7, 1))
@@ -166,15 +163,11 @@ class Panel:
             text.set(**PLAIN)
         self.rows["above"] += len(names) // columns
 
-    def extent(self, text: str) -> float:
-        """How much of the x axis a label takes, with the space beside it."""
-        return (text_width(text, self.size) + 0.7 * self.size) / self.width * (self.view[1] - self.view[0])
-
     def _shift(self, points: float) -> ScaledTranslation:
         return ScaledTranslation(0, points / 72, self.ax.figure.dpi_scale_trans)
 
-    def region(self, spans: Sequence[Span], labels: Sequence[tuple[float, str]], color: Any = None) -> None:
-        """Mark intervals with a bar under the data, and write each label as near to its place as the others allow."""
+    def region(self, spans: Sequence[Span], labels: Sequence[tuple[float, str]], name: str | None, color: Any) -> None:
+        """Mark intervals with a bar under the data, and label values of x. The labels follow any change of view."""
         (start, stop), (row, gid) = self.view, self._next_row("below")
         color, drop = color or rcParams["text.color"], -(ROW["below"] * row + 0.28) * self.size
         transform = self.ax.transData + self._shift(drop)
@@ -182,15 +175,11 @@ class Panel:
         style = {"color": color, "linewidth": 3, "capstyle": "butt", "transform": transform, "zorder": 5}
         hair = ((stop - start) * 3 / self.width - (highs - lows)).clip(0) / 2  # every bar is long enough to see
         self.ax.hlines(np.zeros(len(spans)), lows - hair, highs + hair, gid="region", **style)
-        if not labels:
-            return
-        widths = np.array([self.extent(text) for _, text in labels]) / (stop - start)
-        shrink = min(1, (1 - 2e-2) / widths.sum())
-        places = _spread((np.array([x for x, _ in labels]) - start) / (stop - start), widths * shrink)
-        transform = self.ax.transData + self._shift(drop - 1.25 * self.size)
-        for place, (_, text) in zip(places, labels, strict=True):
-            style = {"ha": "center", "size": self.size * shrink, "gid": gid, "color": color} | PLAIN
-            self.ax.text(start + place * (stop - start), 0, text, transform=transform, **style)
+        if labels:
+            transform = self.ax.transData + self._shift(drop - 1.25 * self.size)
+            style = {"ha": "center", "gid": gid, "color": color, "transform": transform} | PLAIN
+            texts = [self.ax.text(0, 0, "", **style) for _ in range(len(labels) + bool(name))]
+            self.ax.callbacks.connect("xlim_changed", Row(labels, name, texts, self.size))
 
     def finish(self, title: str, xlabel: str, ylabel: str, whole: bool = False) -> Axes:
         ax, (start, stop) = self.ax, self.view
@@ -207,12 +196,3 @@ class Panel:
         locator = MaxNLocator(bins, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=1)
         ax.xaxis.set(major_locator=locator, major_formatter=_Numbers(-4, 7))
         return ax
-
-
-def _spread(wanted: Any, widths: Any) -> Any:
-    """Centres in [0, 1] for boxes of these widths, in order and apart, each as near as it can be to where it is wanted."""
-    packed = np.cumsum(widths) - widths / 2
-    slack = wanted.clip(0, 1) - packed
-    # Boxes are apart where the slack never falls, so average the least and the greatest such sequences that bound it.
-    rising = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
-    return packed + rising.clip(0, 1 - widths.sum())

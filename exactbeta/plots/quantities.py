@@ -18,8 +18,9 @@ from exactbeta.model.predictive import Predictive
 from exactbeta.plots import marks
 from exactbeta.plots.convolution import of_contrast
 from exactbeta.plots.densities import including, name_of
+from exactbeta.plots.labels import PLAIN
 from exactbeta.plots.options import Options
-from exactbeta.plots.panel import DEEP, GREY, PLAIN, SKY, Panel
+from exactbeta.plots.panel import DEEP, GREY, SKY, Panel
 from exactbeta.plots.shapes import of_predictive
 
 QUICK_PAIRS = 16  # of pieces, each of which costs an integral at every step of a quantile's search

@@ -72,12 +72,12 @@ class Shape:
 
 def _peak(slab: Slab) -> tuple[float, float]:
     """Where a slab's mass lies, and about how widely."""
-    a, b, lo, hi = map(rough, (slab.a, slab.b, slab.lo, slab.hi))
-    mean = a / (a + b)
+    total = slab.a + slab.b
+    mean, rest, size, lo, hi = map(rough, (slab.a / total, slab.b / total, total, slab.lo, slab.hi))
     centre = min(max(mean, lo), hi)
-    width = min(math.sqrt(mean) * math.sqrt(b / (a + b)) / math.sqrt(a + b + 1), (hi - lo) / 4)
+    width = min(math.sqrt(mean) * math.sqrt(rest / (size + 1)), (hi - lo) / 4)
     if centre != mean:  # truncated to a tail, which falls exponentially from its end
-        width = min(width, centre * (1 - centre) / (a + b) / abs(mean - centre))
+        width = min(width, centre * (1 - centre) / (size + 1) / abs(mean - centre))
     return centre, width
 
 

@@ -1,0 +1,67 @@
+"""Measuring text, and keeping a row of labels apart."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.font_manager import FontProperties
+from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
+
+from exactbeta.plots.sampling import Floats
+
+PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}  # users' text stays text
+
+
+def text_width(text: str, size: float) -> float:
+    """In points, with room for the hinting of small sizes."""
+    return 1.06 * text_to_path.get_text_width_height_descent(text, FontProperties(size=size), ismath=False)[0]
+
+
+def size_of(ax: Axes) -> tuple[float, float]:
+    """The width and the height, in points."""
+    return ax.bbox.width * 72 / ax.figure.dpi, ax.bbox.height * 72 / ax.figure.dpi
+
+
+def _spread(wanted: Floats, widths: Floats) -> Floats:
+    """Centres in [0, 1] for boxes of these widths: in order, apart, and near to where they are wanted."""
+    packed = np.cumsum(widths) - widths / 2
+    slack = wanted - packed
+    # Boxes are apart where the slack never falls, so average the two such sequences that most closely bound it.
+    rising = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
+    return packed + rising.clip(0, max(1 - widths.sum(), 0))
+
+
+@dataclass
+class Row:
+    """Labels for values of x, and perhaps a name for them all. Calling it lays them out for the present view."""
+
+    labels: Sequence[tuple[float, str]]
+    name: str | None
+    texts: Sequence[Text]
+    size: float
+
+    def __call__(self, ax: Axes) -> None:
+        start, stop = ax.get_xlim()
+        entries = sorted(((x - start) / (stop - start), i, text) for i, (x, text) in enumerate(self.labels))
+        places = np.array([place for place, _, _ in entries]).clip(0, 1)
+        words = [f"← {text}" if place < 0 else f"{text} →" if place > 1 else text for place, _, text in entries]
+        widths = np.array([self._width(ax, word) for word in words])
+        if self.name:
+            width, ends = self._width(ax, self.name), _spread(places, widths)
+            if places[-1] - places[0] > width + widths[0] / 2:
+                index, place = 1, places.mean()
+            elif places.mean() < 0.6:
+                index, place = len(words), ends[-1] + (widths[-1] + width) / 2
+            else:
+                index, place = 0, ends[0] - (widths[0] + width) / 2
+            places, widths = np.insert(places, index, place), np.insert(widths, index, width)
+            words.insert(index, self.name)
+        shrink = min(1, 0.99 / widths.sum())
+        for text, word, place in zip(self.texts, words, _spread(places, widths * shrink), strict=True):
+            text.set(text=word, x=start + place * (stop - start), fontsize=self.size * shrink)
+
+    def _width(self, ax: Axes, word: str) -> float:
+        return (text_width(word, self.size) + 0.7 * self.size) / size_of(ax)[0]
