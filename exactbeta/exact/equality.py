@@ -3,47 +3,133 @@
 import random
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice, pairwise
 from typing import Any
 
 import sympy
 from flint import fmpq
 
 from exactbeta.errors import ExactBetaError, Undecided
-from exactbeta.exact import identity, values
+from exactbeta.exact import decide, display, identity, values
+from exactbeta.exact.proofs.trees import parts
 from exactbeta.exact.values import Value
 
+Point = dict[str, Value]
 TRIALS = 24
+DRAWS = 600
+TELLING_BITS = 320  # most differences show at this precision, which costs less than a fraction or a failed proof
 
 
-def samples(symbols: set[Any]) -> Iterator[dict[str, Value]]:
-    """The same few points on every run, each within the symbols' assumptions, with θ inside (0, 1).
+class _Domain:
+    """What the way that formulas are written says about their symbols."""
 
-    Whole values come first, as they are valid for shapes and counts alike.
-    """
-    chance = random.Random(0)
-    for trial in range(TRIALS):
-        point: dict[str, Value] = {}
-        for symbol in sorted(symbols, key=str):
-            if symbol.name == values.theta.name or (trial % 3 == 2 and not symbol.is_integer and chance.random() < 0.7):
-                candidate = sympy.Rational(chance.randint(1, 22), 23)
-            else:
-                candidate = sympy.Rational(
-                    chance.randint(1, 4 + trial), 1 if symbol.is_integer or trial % 3 == 0 else 3
-                )
-            candidate *= -1 if symbol.is_nonpositive else 1
-            if all(getattr(candidate, f"is_{fact}") == holds for fact, holds in symbol.assumptions0.items()):
-                point[symbol.name] = fmpq(candidate.p, candidate.q)
-        if len(point) == len({symbol.name for symbol in symbols}):
-            yield point
+    def __init__(self, formulas: list[Any]) -> None:
+        self.symbols = sorted({symbol for formula in formulas for symbol in formula.free_symbols}, key=str)
+        self.whole: set[Any] = set()
+        self.required: list[Any] = []  # not negative wherever the formulas are defined
+        self.preferred: list[Any] = []  # exponents such as N - z, which a reader expects not to be negative
+        self.cuts: dict[str, set[Any]] = {}
+        for part in parts(*formulas):
+            self._learn(part)
+        names = {symbol.name for symbol in self.symbols}
+        self.required, self.preferred = (
+            [x for x in dict.fromkeys(found) if x.free_symbols and {s.name for s in x.free_symbols} <= names][:40]
+            for found in (self.required, self.preferred)
+        )
+
+    def _learn(self, part: Any) -> None:
+        if isinstance(part, sympy.gamma | sympy.beta | sympy.factorial):
+            self.required += part.args
+        elif isinstance(part, sympy.binomial):
+            self.required += [part.args[1], part.args[0] - part.args[1]]
+        elif isinstance(part, sympy.Sum):
+            for _, lo, hi in part.limits:
+                self.whole |= {symbol.name for symbol in lo.free_symbols | hi.free_symbols}
+                self.required.append(hi - lo + 1)
+        elif part.is_Pow and part.exp.is_Add:
+            self.preferred.append(part.exp)
+        elif part.is_Relational or isinstance(part, sympy.Min | sympy.Max):
+            for symbol in (arg for arg in part.args if arg.is_Symbol):
+                self.cuts.setdefault(symbol.name, set()).update(filter(None, map(_nearby, part.args)))
+
+    def landmarks(self, name: str) -> list[Any]:
+        """A value in each case that conditions on the symbol set apart."""
+        if name not in self.cuts:
+            return []
+        cuts = sorted(self.cuts[name] | {sympy.S.Zero, sympy.S.One})
+        beyond = [] if name == values.theta.name else [cuts[-1] + 1]
+        found = [*((lo + hi) / 2 for lo, hi in pairwise(cuts)), *beyond, *cuts]
+        return [x for x in found if 0 <= x <= 1 or name != values.theta.name]
+
+    def draws(self) -> Iterator[Point]:
+        """Whole values come first, as they are valid for shapes and counts alike."""
+        chance = random.Random(0)
+        landmarks = {symbol.name: self.landmarks(symbol.name) for symbol in self.symbols}
+        reach = max((abs(n) for x in self.required for n in x.atoms(sympy.Integer) if n < 0), default=0)
+        for trial in range(DRAWS):
+            point = {}
+            for symbol in self.symbols:
+                whole = symbol.is_integer or symbol.name in self.whole
+                marks = landmarks[symbol.name]
+                if marks and trial % (len(marks) + 2) < len(marks):
+                    value = marks[trial % (len(marks) + 2)]
+                elif symbol.name == values.theta.name or (trial % 3 == 2 and not whole and chance.random() < 0.7):
+                    value = sympy.Rational(chance.randint(1, 22), 23)
+                else:
+                    value = sympy.Rational(chance.randint(1, 5 + min(trial, 30)), 1 if whole or trial % 3 == 0 else 3)
+                    value += reach * chance.randint(0, 2) * (trial >= TRIALS)
+                    value *= -1 if symbol.is_nonpositive else 1
+                point[symbol.name] = value
+            if all(point[name].is_Integer for name in self.whole & point.keys()) and all(
+                getattr(point[symbol.name], f"is_{fact}") == holds
+                for symbol in self.symbols
+                for fact, holds in symbol.assumptions0.items()
+            ):
+                yield {name: fmpq(value.p, value.q) for name, value in point.items()}
+
+    def samples(self) -> Iterator[Point]:
+        """The same few points on every run, each within the symbols' assumptions and the functions' domains."""
+        spare = []
+        for point in self.draws() if self.symbols else [{}]:
+            if _none_negative(self.required, point):
+                if _none_negative(self.preferred, point):
+                    yield point
+                else:
+                    spare.append(point)
+        yield from spare
 
 
-def counterexample(x: Value, y: Value) -> dict[str, Value] | None:
+def _nearby(number: Any) -> Any:
+    """A number as a rational, roughly if need be; None for a formula."""
+    with suppress(ExactBetaError):
+        if not number.is_Rational:
+            rough = float(decide.enclose(values.to_real(values.evaluate(number)), 64))
+            return sympy.Rational(rough)
+        return number
+    return None
+
+
+def _none_negative(formulas: list[Any], point: Point) -> bool:
+    with suppress(ExactBetaError):
+        return all(values.sign(values.evaluate(formula, point)) >= 0 for formula in formulas)
+    return False
+
+
+def _differ(x: Value, y: Value) -> bool:
+    if not (isinstance(x, sympy.Expr) or isinstance(y, sympy.Expr)):
+        for bits in (decide.FIRST_BITS, TELLING_BITS):
+            left, right = decide.enclose(x, bits), decide.enclose(y, bits)
+            if left < right or left > right:
+                return True
+    return values.compare(x, y) != 0
+
+
+def counterexample(x: Value, y: Value) -> Point | None:
     """Values for the symbols at which x and y are proved to differ, where some are found."""
-    symbols = {symbol for side in (x, y) if isinstance(side, sympy.Expr) for symbol in side.free_symbols}
-    for point in samples(symbols):
+    domain = _Domain([side for side in (x, y) if isinstance(side, sympy.Expr)])
+    for point in islice(domain.samples(), TRIALS + min(2 * sum(map(len, domain.cuts.values())), 4 * TRIALS)):
         with suppress(ExactBetaError):  # the point is outside the domain, or is itself a tie
-            left, right = (values.evaluate(side, point) if isinstance(side, sympy.Expr) else side for side in (x, y))
-            if values.compare(left, right):
+            if _differ(*(values.evaluate(side, point) if isinstance(side, sympy.Expr) else side for side in (x, y))):
                 return point
     return None
 
@@ -60,4 +146,4 @@ def equal(x: Value, y: Value) -> bool:
         return True
     if counterexample(x, y) is not None:
         return False
-    raise Undecided(f"found neither a proof nor a counterexample that {values.to_formula(x)} = {values.to_formula(y)}")
+    raise Undecided(f"found neither a proof nor a counterexample that {display.shown(x)} = {display.shown(y)}")

@@ -1,0 +1,78 @@
+"""Walking and rewriting sympy expressions without letting sympy work anything out: Γ(10^9) must stay as it is."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import sympy
+from sympy.concrete.expr_with_limits import ExprWithLimits
+from sympy.core.function import Application
+
+from exactbeta.exact.proofs.forms import Unprovable
+
+
+def parts(*roots: Any) -> Iterator[Any]:
+    """Every different subexpression, once."""
+    seen, pending = set(), list(roots)
+    while pending:
+        node = pending.pop()
+        if node not in seen:
+            seen.add(node)
+            pending += node.args
+            yield node
+
+
+def contains(expr: Any, *kinds: type) -> bool:
+    return any(isinstance(part, kinds) for part in parts(expr))
+
+
+def limited(kind: Any, body: Any, *limits: Any) -> Any:
+    """An integral or sum exactly as given. sympy's constructor would fold every `Piecewise` in it into one."""
+    node = sympy.Expr.__new__(kind, body, *(sympy.Tuple(*limit) for limit in limits))
+    node.is_commutative = True
+    return node
+
+
+def rebuilt(node: Any, args: list[Any]) -> Any:
+    """The node with other arguments."""
+    if all(new is old for new, old in zip(args, node.args, strict=True)):
+        return node
+    if isinstance(node, ExprWithLimits):
+        return limited(node.func, *args)
+    if isinstance(node, sympy.Add | sympy.Mul):
+        return node._from_args(args, True)
+    if isinstance(node, sympy.Pow | sympy.Rel | Application) and not isinstance(node, sympy.And | sympy.Or):
+        return node.func(*args, evaluate=False)
+    return node.func(*args)
+
+
+def rewritten(expr: Any, rule: Callable[[Any], Any]) -> Any:
+    """Apply the rule to every node, from the leaves up."""
+    done: dict[Any, Any] = {}
+
+    def visit(node: Any) -> Any:
+        if node not in done:
+            done[node] = rule(rebuilt(node, [visit(arg) for arg in node.args]))
+        return done[node]
+
+    return visit(expr)
+
+
+def replaced(expr: Any, values: Mapping[Any, Any]) -> Any:
+    """Put values in for free symbols. The variable of an integral or sum is renamed, so it captures none of them."""
+    if expr.is_Symbol or not expr.args:
+        return values.get(expr, expr)
+    if hasattr(expr, "with_values"):
+        return expr.with_values(values)
+    if isinstance(expr, ExprWithLimits) and len(expr.args[-1]) == 3:
+        body, *inner, (variable, lo, hi) = expr.args
+        fresh = sympy.Dummy(variable.name, **variable.assumptions0)
+        body = replaced(limited(expr.func, body, *inner) if inner else body, {**values, variable: fresh})
+        return limited(expr.func, body, (fresh, replaced(lo, values), replaced(hi, values)))
+    if binds(expr) and any(part in values for part in parts(expr)):
+        raise Unprovable
+    return rebuilt(expr, [replaced(arg, values) for arg in expr.args])
+
+
+def binds(node: Any) -> bool:
+    """Whether the node has a variable of its own."""
+    return hasattr(node, "variables") or hasattr(node, "bound_symbols") or isinstance(node, sympy.Limit)
