@@ -17,7 +17,7 @@ from exactbeta.model.priors import beta
 from exactbeta.model.quantiles import normal_score
 
 DIGITS = 15
-SHAPE_EXPONENT = 30  # the smaller shape is looked for between 10^-30 and 10^30
+LEAST_SHAPE, MOST_SHAPE, MOST_SMALLER_SHAPE = 1e-300, 1e300, 1e30
 CLOSEST = 30  # the two probabilities, and the two quantiles, must differ within this many digits
 STEPS = 60  # of one search for a root
 
@@ -106,86 +106,89 @@ class _Fit:
         gaps = [mp.log1p(to_mpf((hi - lo) / (lo * (1 - hi)), mp)) for lo, hi in (p, x)]  # between the logits
         if min(gaps) < 10.0**-CLOSEST:
             raise TooLarge(f"two values in quantiles agree to more than {CLOSEST} digits; set them further apart")
-        self.gap = gaps[0]
-        mp.prec = 150 + sum(max(0, -mp.mag(gap)) for gap in gaps)
+        self.gap = min(gaps[0], 1)
+        mp.prec = 170 - sum(min(0, mp.mag(gap)) for gap in gaps)
         self.targets, self.logits = ([self._logit(value) for value in pair] for pair in (p, x))
+        self.tolerance = self.gap * 1e-12  # of an error in the logit of the CDF
         self.score = normal_score(p[0])
-        # The logit of a beta is about normal with variance 1/h for a large h, and has tails like e^(-h|u|) for a small one.
-        root = max(normal_score(p[1]) - self.score, min(gaps[0], 1) / 40) / gaps[1]
+        # The logit of a beta has a spread of about h^(-1/2) for a large h, and 1/h for a small one.
+        root = max(normal_score(p[1]) - self.score, self.gap / 40) / gaps[1]
         self.start = mp.log(root * (root + 0.5) / (1 + 0.5 / (1 + root)))
-        self.solved: list[tuple[Any, Any]] = []
+        self.solved: dict[Any, tuple[Any, Any]] = {}  # for each log h, the shift and the slope against it
 
-    def _logit(self, value: Exact) -> Any:
-        return self.mp.log(to_mpf(value, self.mp) / to_mpf(1 - value, self.mp))
+    def _logit(self, value: Exact, bits: int | None = None) -> Any:
+        with self.mp.workprec(bits or self.mp.prec):
+            odds = to_mpf(value, self.mp) / to_mpf(1 - value, self.mp)
+        return self.mp.log(odds)
 
     def _beta(self, log_h: Any, shift: Any) -> tuple[Exact, Exact]:
         """`shift` is t less the first quantile's logit, in units that keep it near 1 at any h."""
         mp, h = self.mp, self.mp.exp(log_h)
         t = self.logits[0] * h / (1 + h) + shift / mp.sqrt(1 + h)
-        return binary(h * (1 + mp.exp(t))), binary(h * (1 + mp.exp(-t)))
+        a, b = h * (1 + mp.exp(t)), h * (1 + mp.exp(-t))
+        # The search may overshoot an answer that is within the limits.
+        if not (LEAST_SHAPE / 1e4 < h < MOST_SMALLER_SHAPE * 1e4 and max(a, b) / 1e60 < MOST_SHAPE):
+            raise TooLarge(
+                f"these quantiles need shapes past the limits: from {LEAST_SHAPE} to {MOST_SHAPE}, and the smaller "
+                f"one up to {MOST_SMALLER_SHAPE}; choose less extreme ones"
+            )
+        return binary(a), binary(b)
 
     def _errors(self, log_h: Any, shift: Any) -> list[Any]:
-        a, b = self._beta(log_h, shift)
-        return [self._logit(lower_tail(a, b, x)) - target for x, target in zip(self.x, self.targets, strict=True)]
+        """The error in the logit of the CDF at each quantile, through asinh so that a far guess is not too steep."""
+        (a, b), bits = self._beta(log_h, shift), 8 - self.mp.mag(self.tolerance)
+        logits = (self._logit(lower_tail(a, b, x), bits) for x in self.x)
+        return [self.mp.asinh(logit - target) for logit, target in zip(logits, self.targets, strict=True)]
 
-    def _balanced(self, log_h: Any) -> tuple[Any, Any]:
-        """The shift at which the errors balance, and by how much that beta is too narrow."""
-        mp, errors = self.mp, cache(lambda shift: self._errors(log_h, shift))
-
-        def imbalance(shift: Any) -> Any:
-            return -sum(map(mp.asinh, errors(shift)))
+    def _narrowness(self, log_h: Any) -> Any:
+        """By how much the balanced beta at this h is too narrow."""
+        errors = cache(lambda shift: self._errors(log_h, shift))
 
         def settled(shift: Any) -> bool:
-            return abs(imbalance(shift)) < 1e-4 * abs(narrowness(shift)) + mp.ldexp(self.gap, -110)
+            first, second = errors(shift)
+            return abs(first + second) < 1e-3 * abs(second - first) + self.tolerance
 
-        def narrowness(shift: Any) -> Any:
-            return mp.asinh(errors(shift)[1]) - mp.asinh(errors(shift)[0])
-
-        guess, step = mp.mpf(-self.score), mp.mpf(1)
-        if self.solved:
-            nearest, guess = min(self.solved, key=lambda found: abs(found[0] - log_h))
-            step = min(abs(nearest - log_h), step)
-        shift = _root(imbalance, guess, step, settled)
-        self.solved.append((log_h, shift))
-        return shift, narrowness(shift)
+        nearest = sorted(self.solved, key=lambda known: abs(known - log_h))[:2]
+        guess, slope = self.solved[nearest[0]] if nearest else (self.mp.mpf(-self.score), 2)
+        if len(nearest) == 2 and abs(log_h - nearest[0]) < 1:
+            guess += (self.solved[nearest[1]][0] - guess) * (log_h - nearest[0]) / (nearest[1] - nearest[0])
+        shift, _ = self.solved[log_h] = _root(lambda shift: -sum(errors(shift)), guess, slope, settled)
+        return (errors(shift)[1] - errors(shift)[0]) / self.gap
 
     def _witness(self, log_h: Any, side: int) -> list[Decimal] | None:
-        """The rounded shapes of a beta near this h that is proved too narrow (side 1) or too wide (side -1)."""
-        shapes = self._beta(log_h, self._balanced(log_h)[0])
+        """The rounded shapes of the balanced beta, if it is proved too narrow (side 1) or too wide (side -1)."""
+        self._narrowness(log_h)
+        shapes = self._beta(log_h, self.solved[log_h][0])
         first, second = (side * (lower_tail(*shapes, x) - p) for x, p in zip(self.x, self.p, strict=True))
         return [shape.digits(DIGITS) for shape in shapes] if first < 0 < second else None
 
+    def _search(self, log_h: Any, slope: Any, margin: float) -> tuple[Any, Any]:
+        self.tolerance, narrowness = self.gap * margin / 1e5, cache(self._narrowness)
+        return _root(narrowness, log_h, slope, lambda log_h: abs(narrowness(log_h)) < margin / 1e3)
+
     def shapes(self) -> list[Decimal]:
-        mp, bound = self.mp, SHAPE_EXPONENT * self.mp.ln10
-
-        @cache
-        def excess(log_h: Any) -> Any:
-            if abs(log_h) > bound + 8:
-                raise TooLarge(
-                    f"these quantiles need a shape outside the limits of 10^±{SHAPE_EXPONENT}; choose less extreme ones"
-                )
-            return mp.asinh(self._balanced(log_h)[1] / min(self.gap, 1))
-
-        log_h = _root(excess, self.start, mp.mpf(0.25), lambda log_h: abs(excess(log_h)) < 1e-28)
-        for margin in (1e-21, 1e-25):
+        log_h, slope = self._search(self.start, 1, 1e-6)
+        for margin in (1e-18, 1e-30):
+            log_h, slope = self._search(log_h, slope, margin)
             wide, narrow = (self._witness(log_h + side * margin, side) for side in (-1, 1))
             if wide and wide == narrow:
                 return wide
         raise Undecided(f"the shapes could not be rounded to {DIGITS} digits with proof; move a quantile slightly")
 
 
-def _root(rising: Callable[[Any], Any], x: Any, step: Any, settled: Callable[[Any], bool]) -> Any:
-    """The secant method, with steps that grow at a bounded rate until the root is bracketed, and then stay inside."""
+def _root(rising: Callable[[Any], Any], x: Any, slope: Any, settled: Callable[[Any], bool]) -> tuple[Any, Any]:
+    """A root and the slope there, by the secant method. Steps grow at a bounded rate, and stay inside any bracket."""
     lo = hi = before = None
+    step = 0.25
     for _ in range(STEPS):
         value = rising(x)
+        rise = (value - before[1]) / (x - before[0]) if before else slope
         if settled(x):
-            return x
+            return x, slope
         lo, hi = (x, hi) if value < 0 else (lo, x)
-        slope = (value - before[1]) / (x - before[0]) if before else 0
-        move = abs(value / slope) if slope > 0 else 4 * step
-        if lo is None or hi is None:
-            step = min(move, max(4 * step, 1)) if before else step
+        slope, move = (rise, abs(value / rise)) if rise > 0 else (slope, 4 * step)
+        if before is None or lo is None or hi is None:
+            step = min(move, max(4 * step, 1))
         else:
             step = move if move < 0.75 * (hi - lo) and abs(value) < 0.9 * abs(before[1]) else (hi - lo) / 2
         before, x = (x, value), x + (step if value < 0 else -step)

@@ -1,5 +1,6 @@
 """The questions about the number of heads in n more flips, on flat arrays of floats."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -9,20 +10,30 @@ import numpy as np
 from exactbeta.exact import Exact
 from exactbeta.exact.tools import ONE
 from exactbeta.lazy import lazy
-from exactbeta.model.functions.arrays import Sums, exp, first_reaching, in_blocks
+from exactbeta.model.functions.arrays import UNDERFLOW, Sums, exp, first_reaching, in_blocks
+from exactbeta.model.functions.curve import fits
 from exactbeta.model.functions.formulas import float_update
 from exactbeta.model.functions.interpolation import interpolated
 from exactbeta.model.functions.inverse import NEAR
 from exactbeta.model.functions.logs import log_binomial_term
+from exactbeta.model.functions.mixing import MARGIN, Mixing, reach
+from exactbeta.model.functions.panels import Panels
 from exactbeta.model.functions.scalars import Floats, Indices, Remembered, each, split
 from exactbeta.model.measure import Measure
-from exactbeta.model.pieces import Atom, Piece
+from exactbeta.model.pieces import Atom, Piece, Slab
 
 if TYPE_CHECKING:
     from exactbeta.model.predictive import Predictive
 
 TABLE_FLIPS = 2**22  # up to this n the tails are sums over the whole table
+FEW = 48  # points, below which interpolation saves nothing
 ROUNDED_TERMS = 128  # a table of up to this many terms, over all pieces, has correctly rounded tails
+
+
+def _from_exact(probability: Callable[[int], Exact], k: Floats) -> Floats:
+    if len(k) <= FEW:
+        return Remembered(probability)(k.astype(np.int64))
+    return interpolated(Remembered(lambda i: probability(i).log()), k)
 
 
 class FloatCounts:
@@ -48,15 +59,23 @@ class FloatCounts:
             return self._binomial(piece.x, k)
         a, b = float(piece.a), float(piece.b)
         if not (piece.is_plain and min(a, b) > 1e-100 and max(a, b) < 1e100):
-            return interpolated(replace(self.predictive, measure=Measure([(ONE, piece)])).pmf, k)
+            return self._mixed(piece, k)
         mean, rest = split(self.n * piece.moment(ONE))
         log_evidence = float_update().log_evidence
         return in_blocks(lambda k: exp(log_evidence(a, b, k, self.n - k, (a + b) * ((mean - k) + rest))), k)
 
+    def _mixed(self, slab: Slab, k: Floats) -> Floats:
+        if not (len(k) > 4 and 0 < self.n <= TABLE_FLIPS and fits(slab) and min(slab.hi, 1 - slab.lo) > MARGIN):
+            return _from_exact(replace(self.predictive, measure=Measure([(ONE, slab)])).pmf, k)
+        mixing, values = Mixing(Panels(slab), self.n), np.zeros(len(k))
+        near = (k >= mixing.least) & (k <= mixing.most)
+        values[near] = interpolated(mixing.log_pmf, k[near])
+        return values
+
     def _binomial(self, chance: Exact, k: Floats) -> Floats:
         x, y, (mean, rest) = float(chance), float(1 - chance), split(self.n * chance)
         values = np.zeros(len(k))
-        near = np.abs(k - mean) < 40 * (mean * y) ** 0.5 + 540  # the rest underflow, by Bernstein's inequality
+        near = np.abs(k - mean) < reach(self.n, x, y, -UNDERFLOW)
         values[near] = in_blocks(lambda k: exp(log_binomial_term(k, self.n - k, x, y, (mean - k) + rest)), k[near])
         return values
 
@@ -80,7 +99,7 @@ class FloatCounts:
         elif self.n <= TABLE_FLIPS:
             values[inside] = self._tables[upper][k.astype(np.int64)]
         else:
-            values[inside] = np.minimum(interpolated(self._exact[upper].function, k), 1)
+            values[inside] = np.minimum(_from_exact(self._exact[upper].function, k), 1)
         return values
 
     def cdf(self, x: Floats) -> Floats:

@@ -11,14 +11,15 @@ import numpy as np
 from exactbeta.exact import Exact
 from exactbeta.exact.curves.kernel import Kernel
 from exactbeta.exact.curves.polynomials import Polynomial, complex_roots
-from exactbeta.exact.tools import ONE, is_zero, rough
+from exactbeta.exact.tools import ONE, is_zero, rough, total
 from exactbeta.lazy import lazy
-from exactbeta.model.functions.arrays import exp
+from exactbeta.model.functions.arrays import UNDERFLOW, exp
 from exactbeta.model.functions.formulas import float_update
-from exactbeta.model.functions.logs import bend
+from exactbeta.model.functions.logs import bend, log_ratio
 from exactbeta.model.functions.scalars import Floats, Remembered, split
 
-POWERS_UP_TO = 30_000  # past this sum of exponents the logarithms are the more accurate
+PLAIN_LOG_UP_TO = 40  # an exponent that multiplies the rounding of a logarithm by too little to matter
+POWERS_UP_TO = 1e11  # past this sum of exponents, the rounding of 1 - x is not a small correction
 
 
 class Root(NamedTuple):
@@ -66,13 +67,20 @@ def fits(kernel: Kernel) -> bool:
 
 
 class _Centre(NamedTuple):
-    """A point x + rest in the bulk, with y = 1 - x, and the logarithm's value and slope there, leaving out the roots."""
+    """A point x + rest in the bulk, with y = 1 - x, and the value and slope of `log_powers` there."""
 
     x: float
     rest: float
     y: float
     level: float
     slope: float
+
+
+def _log_side(exponent: float, step: Floats, part: Floats, whole: float, sign: int = 1) -> Any:
+    """log(part / whole), where part = whole + sign · step; for a large exponent, without its term of first order."""
+    if exponent > PLAIN_LOG_UP_TO:
+        return bend(step / (sign * whole), part, whole)
+    return log_ratio(part, whole) if exponent else 0
 
 
 class Curve:
@@ -87,22 +95,39 @@ class Curve:
         self._log_at_ends = Remembered(lambda i: (scale * kernel.at((kernel.lo, kernel.hi)[i])).log())
 
     def pdf(self, x: Floats) -> Floats:
-        return self._everywhere(x, self._by_powers if self._halvings else self._by_logs, 0, self._at_ends)
+        inner = self._by_powers if self._halvings else self._by_logs
+        return self._everywhere(x, self._window if len(x) > 1000 else (self.lo, self.hi), inner, 0, self._at_ends)
 
     def logpdf(self, x: Floats) -> Floats:
-        return self._everywhere(x, self.log, -np.inf, self._log_at_ends)
+        return self._everywhere(x, (self.lo, self.hi), self.log, -np.inf, self._log_at_ends)
 
-    def _everywhere(self, x: Floats, inner: Callable[[Floats], Floats], outer: float, ends: Remembered) -> Floats:
-        inside = ~((x <= self.lo) | (x >= self.hi))  # NaN is let in, and comes out as NaN
-        if inside.all():
-            return inner(x)
+    def _everywhere(
+        self, x: Floats, window: tuple[float, float], inner: Callable[[Floats], Floats], outer: float, ends: Remembered
+    ) -> Floats:
+        outside = (x <= window[0]) | (x >= window[1])  # NaN is let in, and comes out as NaN
+        if not outside.any():
+            return inner(x) if len(x) else np.empty(0)
         values = np.full(len(x), float(outer))
-        if (places := np.flatnonzero(inside)).size:
+        if (places := np.flatnonzero(~outside)).size:
             values[places] = inner(x[places])
         for i, end in enumerate((self.lo, self.hi) if self.closed else (self.lo,)):
             if (hit := x == end).any():
                 values[hit] = ends(np.array([i]))
         return values
+
+    @lazy
+    def _window(self) -> tuple[float, float]:
+        """An interval outside which the curve underflows. The powers only fall, from a few deviations out."""
+        if self.p + self.q < 1000:
+            return self.lo, self.hi
+        centre = self._centre
+        deviation = max((centre.x * centre.y) ** 0.5 / (self.p + self.q) ** 0.5, 2 * math.ulp(centre.x))
+        steps = deviation * 4 * 1.2 ** np.arange(30)
+        x = centre.x + np.concatenate([-steps, steps])
+        x = x[(x > self.lo) & (x < self.hi)]
+        roots = sum(root.count * math.log(1 + math.hypot(root.x, root.imag)) for root in self.roots)
+        gone = x[self.log_powers(x) + roots < UNDERFLOW] if len(x) else x
+        return gone[gone < centre.x].max(initial=self.lo), gone[gone > centre.x].min(initial=self.hi)
 
     @lazy
     def _centre(self) -> _Centre:
@@ -112,16 +137,21 @@ class Curve:
         if not kernel.is_full:
             x = min(max(x, kernel.lo), kernel.hi)
         level = self.scale * abs(kernel.q[-1]) * x ** (kernel.a - 1) * (1 - x) ** (kernel.b - 1)
-        slope = (kernel.a - 1) / x - (kernel.b - 1) / (1 - x)
+        sides = ((kernel.a - 1) / x, self.p), ((1 - kernel.b) / (1 - x), self.q)
+        slope = total(side for side, exponent in sides if exponent > PLAIN_LOG_UP_TO)
         return _Centre(*split(x), float(1 - x), float(level.log()), rough(slope, 200))
 
     def log_powers(self, x: Floats, rest: Any = 0.0) -> Floats:
-        """The logarithm at x + rest, leaving out the roots. The terms of first order, which cancel, are in the slope."""
+        """The logarithm at x + rest, leaving out the roots. Terms of first order would cancel: see `slope`."""
         centre = self._centre
         step = (x - centre.x) + (rest - centre.rest)
-        log_x = bend(step / centre.x, x + rest, centre.x) if self.p else 0
-        log_y = bend(step / -centre.y, (1 - x) - rest, centre.y) if self.q else 0
-        return float_update().log_likelihood(log_x, log_y, self.p, self.q) + (centre.level + centre.slope * step)
+        log_x = _log_side(self.p, step, x + rest, centre.x)
+        log_y = _log_side(self.q, step, (1 - x) - rest, centre.y, -1)
+        logs = float_update().log_likelihood(log_x, log_y, self.p, self.q)
+        step *= centre.slope
+        step += centre.level
+        step += logs
+        return step
 
     def log(self, x: Floats, rest: Any = 0.0) -> Floats:
         """The logarithm at x + rest, strictly between 0 and 1."""
@@ -153,8 +183,8 @@ class Curve:
         for _ in range(self._halvings):
             values *= values
         y = 1 - x
-        lost = ((1 - y) - x) / y * self.q  # to first order, what rounding 1 - x and the exponents has left out
+        lost = ((1 - y) - x) / y * self.q  # the logarithm of what rounding 1 - x and the exponents has left out
         if self._p_rest or self._q_rest:
             lost += float_update().log_likelihood(np.log(x), np.log(y), self._p_rest, self._q_rest)
-        lost += 1
-        return np.multiply(values, lost, out=values)
+        values *= np.exp(lost, out=lost)
+        return values

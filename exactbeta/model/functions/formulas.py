@@ -41,7 +41,10 @@ def float_update() -> FloatUpdate:
     )
 
 
-def log_likelihood(x: Any, heads: Any, tails: Any) -> Floats:
-    """log(x^heads (1-x)^tails), in which 0^0 is 1. It is -∞ outside [0, 1]."""
-    log_x, log_y = np.where(heads == 0, 0 * x, np.log(x)), np.where(tails == 0, 0 * x, np.log1p(-x))
+def log_likelihood(x: Any, heads: Any, tails: Any, y: Any = None) -> Floats:
+    """log(x^heads (1-x)^tails), in which 0^0 is 1, and -∞ outside [0, 1]. y is 1 - x, where it has more digits."""
+    log_x, log_y = np.log(x), np.log1p(-x)
+    if y is not None:
+        log_x, log_y = np.where(y < 0.5, np.log1p(-y), log_x), np.where(y < 0.5, np.log(y), log_y)
+    log_x, log_y = np.where(heads == 0, 0 * x, log_x), np.where(tails == 0, 0 * x, log_y)
     return np.where((x < 0) | (x > 1), -np.inf, float_update().log_likelihood(log_x, log_y, heads, tails))

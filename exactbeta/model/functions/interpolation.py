@@ -1,28 +1,26 @@
-"""A probability that is smooth in a whole number k, at many k, from its exact value at a few."""
+"""A probability that is smooth in a whole number k, at many k, from its value at a few."""
 
 from collections.abc import Callable
 
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from exactbeta.exact import Exact
 from exactbeta.model.functions.arrays import UNDERFLOW, exp, in_blocks
-from exactbeta.model.functions.scalars import Floats, Remembered
+from exactbeta.model.functions.scalars import Floats, Indices
 
 DEGREE = 24
 _POINTS = (1 - np.cos(np.pi * np.arange(DEGREE + 1) / DEGREE)) / 2
 
 
-def interpolated(probability: Callable[[int], Exact], k: Floats) -> Floats:
+def interpolated(logs: Callable[[Indices], Floats], k: Floats) -> Floats:
     """Fit the logarithm by Chebyshev series, halving each range of k until its last terms are down to rounding."""
     wanted, places = np.unique(k.astype(np.int64), return_inverse=True)
-    logs, direct = Remembered(lambda i: probability(i).log()), Remembered(probability)
     values, pending = np.empty(len(wanted)), [(0, len(wanted))]
     while pending:
         start, stop = pending.pop()
         run = wanted[start:stop]
         if len(run) <= 2 * DEGREE:
-            values[start:stop] = direct(run)
+            values[start:stop] = exp(logs(run))
             continue
         first, span = run[0], run[-1] - run[0]
         nodes = first + np.unique(np.rint(span * _POINTS)).astype(np.int64)
@@ -45,6 +43,6 @@ def _fit(t: Floats, logs: Floats) -> Callable[[Floats], Floats] | None:
     if top + 100 * remainder + np.ptp(logs) / 10 < UNDERFLOW:
         return np.zeros_like
     # The rounding of the largest logarithm spreads over the whole range, so they must be of one size.
-    if remainder > 2e-16 * (20 - top) or np.ptp(logs) > 100 + abs(top):
+    if remainder > 4e-16 * (20 - top) or np.ptp(logs) > 100 + abs(top):
         return None
     return lambda t: exp(top + chebyshev.chebval(t, series))

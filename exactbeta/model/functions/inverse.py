@@ -74,26 +74,27 @@ class Quantiles:
     @lazy
     def _grid(self) -> Floats:
         """Points between which the tails are smooth, as far as a few thousand points allow."""
-        edges = np.unique(np.concatenate([stretch.panels.keys for stretch in self._wide] or [[]]))
+        wide = [stretch.panels.keys for stretch in self.law.stretches if stretch.lo < stretch.hi]
+        edges = np.unique(np.concatenate([[], *wide]))
+        if len(edges) < GRID / 2:
+            edges = np.concatenate([edges, (edges[1:] + edges[:-1]) / 2])
         return np.unique(np.concatenate([edges[:: len(edges) // GRID + 1], self.law.breaks, [SMALLEST, 1 - 2**-53]]))
 
-    @property
-    def _wide(self) -> list[Any]:
-        return [stretch for stretch in self.law.stretches if stretch.lo < stretch.hi]
-
     @lazy
-    def _logs_on_grid(self) -> dict[bool, Floats]:
+    def _on_grid(self) -> dict[bool, tuple[Floats, Floats]]:
+        """For each tail, its rising logarithm at the points of the grid, and the slope of that."""
         return {}
 
     def _solve(self, tails: Floats, upper: bool, first: Floats, last: Floats) -> Floats:
         """Where a tail takes these values, each between two breaks; NaN where floats cannot tell."""
         sign, grid = -1 if upper else 1, self._grid
-        if upper not in self._logs_on_grid:
-            self._logs_on_grid[upper] = np.maximum.accumulate(sign * np.log(self.law.tail(grid, upper)))
-        logs, targets = self._logs_on_grid[upper], sign * np.log(tails)
+        if upper not in self._on_grid:
+            logs, slopes = self._residual(upper, grid, np.ones(len(grid)))
+            self._on_grid[upper] = np.maximum.accumulate(logs), slopes / (grid * (1 - grid))
+        (logs, slopes), targets = self._on_grid[upper], sign * np.log(tails)
         i = np.clip(np.searchsorted(logs, targets), 1, len(grid) - 1)
         lo, hi = np.clip(grid[i - 1], first, last), np.clip(grid[i], first, last)
-        guess = lo + (hi - lo) * (targets - logs[i - 1]) / (logs[i] - logs[i - 1])
+        guess = _hermite(targets, lo, hi, (logs[i - 1], logs[i]), (slopes[i - 1], slopes[i]))
         x = _newton(partial(self._residual, upper), tails, guess, lo, hi)
         x[tails < 1e-300] = np.nan
         return np.where(x == SMALLEST, 0, x)
@@ -101,9 +102,23 @@ class Quantiles:
     def _residual(self, upper: bool, x: Floats, tails: Floats) -> tuple[Floats, Floats]:
         """The logarithm of the tail over its target, made to rise, and its slope against logit x."""
         values = self.law.tail(x, upper)
-        slopes = np.exp(self.law.logpdf(x) + np.log(x * (1 - x)) - np.log(values)) if x.min() < 1e-290 else None
-        residuals = np.log(tails / values if upper else values / tails)
-        return residuals, self.law.pdf(x) / values * (x * (1 - x)) if slopes is None else slopes
+        slopes = np.exp(self.law.logpdf(x) + np.log(x * (1 - x)) - np.log(values))
+        return np.log(values / tails) * (-1 if upper else 1), slopes
+
+
+def _hermite(
+    level: Floats, lo: Floats, hi: Floats, levels: tuple[Floats, Floats], slopes: tuple[Floats, Floats]
+) -> Floats:
+    """A guess at where a function takes a level, from its values and slopes at lo and hi."""
+    rise, width = levels[1] - levels[0], hi - lo
+    t = (level - levels[0]) / rise
+    first, second = (np.clip(rise / slope / width, 0, 3) - 1 for slope in slopes)
+    guess = lo + width * t * (1 + (1 - t) * ((1 - t) * first - t * second))
+    # Next to the start of the support the logarithm is infinite, and the tail itself is nearly straight.
+    straight = np.where(
+        np.isinf(levels[0]), lo + width * np.exp(level - levels[1]), hi - width * np.exp(levels[0] - level)
+    )
+    return np.where(np.isinf(rise), straight, guess)
 
 
 def _halfway(lo: Floats, hi: Floats) -> Floats:

@@ -11,6 +11,7 @@ import numpy as np
 
 from exactbeta.model.functions.scalars import Floats
 
+SERIES_UP_TO = 0.3
 _ATANH = [2 / k for k in range(21, 1, -2)]
 _STIRLING = [1 / 156, -691 / 360360, 1 / 1188, -1 / 1680, 1 / 1260, -1 / 360, 1 / 12]  # DLMF 5.11.1
 _LOG_ROOT_TAU = math.log(math.tau) / 2
@@ -21,28 +22,42 @@ def _horner(coefficients: list[float], x: Floats) -> Floats:
     for coefficient in coefficients[1:-1]:
         value += coefficient
         value *= x
-    return value + coefficients[-1]
+    value += coefficients[-1]
+    return value
 
 
-def _small_bend(u: Floats) -> Floats:
-    s = u / (2 + u)  # log(1 + u) = 2 atanh s
+def _small_bend(u: Floats, largest: float) -> Floats:
+    """By the series for log(1 + u) = 2 atanh s, cut where its terms at the largest |u| fall below 10^-18."""
+    terms = math.ceil(20 / -math.log(largest / 1.7 + 1e-9))
+    s = u + 2
+    np.divide(u, s, out=s)
     square = s * s
-    return s * (square * _horner(_ATANH, square) - u)
+    value = _horner(_ATANH[-max(terms, 2) :], square)
+    value *= square
+    value -= u
+    value *= s
+    return value
+
+
+def log_ratio(part: Any, whole: Any) -> Floats:
+    """log(part / whole)."""
+    if np.fmin.reduce(part, axis=None, initial=1) > 1e-290:
+        return np.log(part / whole)
+    lift = 128 * (part < 1e-290)  # so that a subnormal quotient loses no digits
+    return np.log(np.ldexp(part, lift) / whole) - lift * math.log(2)
 
 
 def bend(u: Floats, part: Any, whole: Any) -> Floats:
     """log(1 + u) - u, with relative accuracy. 1 + u is part / whole, which holds the digits where u is near -1."""
-    near = np.abs(u) < 0.3
-    if near.all():
-        return _small_bend(u)
-    logs = np.log1p(np.maximum(u, -0.5))
-    if np.fmin.reduce(u, axis=None) < -0.5:
-        # The power of 2 keeps a subnormal quotient from losing digits, where it is needed.
-        lift = 2.0 ** (128 * (part < 1e-290)) if np.fmin.reduce(part, axis=None) < 1e-290 else 1.0
-        logs += (np.log(np.minimum(part * lift / whole, lift / 2)) - np.log(lift / 2)) * (u < -0.5)
+    size = np.abs(u)
+    if (largest := size.max(initial=0)) < SERIES_UP_TO:
+        return _small_bend(u, largest)
+    logs = np.log1p(u)
+    if (far := np.flatnonzero(u < -0.5)).size:
+        logs.put(far, np.broadcast_to(log_ratio(part, whole), u.shape).take(far))
     logs -= u
-    places = np.flatnonzero(near)
-    logs.put(places, _small_bend(u.take(places)))
+    near = np.flatnonzero(size < SERIES_UP_TO)
+    logs.put(near, _small_bend(u.take(near), SERIES_UP_TO))
     return logs
 
 

@@ -16,8 +16,8 @@ from exactbeta.model.functions.curve import Curve
 from exactbeta.model.functions.scalars import Floats, Indices, split
 from exactbeta.model.pieces import Slab
 
-_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(10)
-_NODES, _WEIGHTS = (_NODES[:, None] + 1) / 2, _WEIGHTS[:, None] / 2
+NODES, WEIGHTS = np.polynomial.legendre.leggauss(10)
+NODES, WEIGHTS = (NODES[:, None] + 1) / 2, WEIGHTS[:, None] / 2
 RISE = 5  # the most that the logarithm of the density may change across a panel
 
 
@@ -91,7 +91,13 @@ class Panels:
             need += root.count * width / np.maximum(gaps, width) / RISE
             touched |= gaps < width
         need[touched & (need > 1)] += 7  # a multiple root looks the same at every scale, so close in on it quickly
-        settled = np.logical_or(*self.pure_powers(x[:-1], rest[:-1])) | (width < 1e-24 * np.minimum(x, y)[:-1])
+        return self.parts(x, rest, need)
+
+    def parts(self, x: Floats, rest: Floats, need: Floats) -> Indices:
+        """The parts that each panel needs, but 1 where it is a pure power, has no mass or cannot be cut."""
+        width = widths(x, rest)
+        settled = np.logical_or(*self.pure_powers(x[:-1], rest[:-1]))
+        settled |= width < 1e-24 * np.minimum(x, (1 - x) - rest)[:-1]
         settled |= self.ceilings(x, rest) + np.log(width) < UNDERFLOW
         return np.where(settled, 1, np.clip(np.ceil(need), 1, 64)).astype(np.int64)
 
@@ -108,7 +114,7 @@ class Panels:
         return masses
 
     def _quadrature(self, x: Floats, rest: Floats, width: Floats) -> Floats:
-        terms = exp(self.curve.log(x, rest + _NODES * width) + np.log(width)) * _WEIGHTS
+        terms = exp(self.curve.log(x, rest + NODES * width) + np.log(width)) * WEIGHTS
         return sum(terms[1:], terms[0])
 
     def _panel(self, x: Floats) -> Indices:

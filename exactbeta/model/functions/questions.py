@@ -18,7 +18,7 @@ from exactbeta.model.functions.curve import Curve, fits
 from exactbeta.model.functions.formulas import log_likelihood
 from exactbeta.model.functions.inverse import Quantiles
 from exactbeta.model.functions.law import FloatLaw
-from exactbeta.model.functions.scalars import Floats
+from exactbeta.model.functions.scalars import Floats, at_binary_values
 from exactbeta.model.measure import Measure
 from exactbeta.model.pieces import Atom, Piece, Slab
 
@@ -110,10 +110,14 @@ class AboutTheta:
     def on_floats(self) -> OnFloats | None:
         measure = self.distribution.measure
         if self.name != "pmf" and not all(fits(slab) for _, slab in measure.slabs):
-            return None
-        if self.name in ("ppf", "isf"):
-            return Quantiles(FloatLaw(measure), self.name == "isf", self.exact)
-        return getattr(FloatLaw(measure), self.name)
+            return None if self.name in ("ppf", "isf") else at_binary_values(self.exact, measure.breaks)
+        law = FloatLaw(measure)
+        function = (
+            Quantiles(law, self.name == "isf", self.exact) if self.name in ("ppf", "isf") else getattr(law, self.name)
+        )
+        if self.name in ("cdf", "sf", "ppf", "isf"):
+            return partial(sweeps.quick_start, self.name, measure, function)
+        return function
 
     def swept(self, evaluate: sweeps.Evaluate, *points: Floats) -> Floats:
         return sweeps.about_theta(self.name, self.distribution.measure, evaluate, *points)
@@ -162,7 +166,7 @@ class Likelihood:
         heads, tails = self.counts
         kernel = Kernel(heads + 1, tails + 1, ZERO, ONE, (1,))
         if not fits(kernel):
-            return None
+            return at_binary_values(self.exact, ())
         if self.name == "likelihood":
             return partial(in_blocks, Curve(ONE, kernel).pdf)
         return partial(in_blocks, partial(log_likelihood, heads=float(heads), tails=float(tails)))

@@ -1,7 +1,8 @@
 """Between `Exact` numbers and binary floats, one at a time."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from exactbeta.exact import Exact, read
 from exactbeta.exact.algebra import scaled
 from exactbeta.exact.decide import accurate
 from exactbeta.exact.number import wrap
-from exactbeta.exact.tools import is_infinite, real, rough, short_fraction
+from exactbeta.exact.tools import INFINITY, is_infinite, real, rough, short_fraction
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
@@ -41,7 +42,7 @@ def to_mpf(x: Exact, context: Any) -> Any:
 
 
 def from_mpf(number: Any, name: str, context: Any) -> Exact:
-    """Read an argument. An mpf is its binary value, unless that is a short fraction rounded to the working precision."""
+    """Read an argument. An mpf is its binary value, unless that is a short fraction, rounded."""
     value = read(number, name)
     if not hasattr(number, "_mpf_") or is_infinite(value):
         return value
@@ -56,6 +57,12 @@ def each(question: Callable[[Any], Exact], *arrays: NDArray[Any]) -> Floats:
     points = list(zip(*(array.tolist() for array in arrays), strict=True))
     answers = {point: float(question(*point)) for point in set(points) if not any(map(math.isnan, point))}
     return np.array([answers.get(point, math.nan) for point in points], np.float64)
+
+
+def at_binary_values(question: Callable[..., Exact], breaks: Iterable[Exact]) -> Callable[..., Floats]:
+    """`each`, where a float stands for its binary value, or for the break that it is the nearest float to."""
+    special = {math.inf: INFINITY, -math.inf: -INFINITY} | {float(x): x for x in breaks}
+    return partial(each, lambda *points: question(*(special[x] if x in special else binary(x) for x in points)))
 
 
 class Remembered:

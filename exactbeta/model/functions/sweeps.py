@@ -17,11 +17,13 @@ from exactbeta.model.functions.formulas import float_update, log_likelihood
 from exactbeta.model.functions.logs import log_binomial_term, log_front
 from exactbeta.model.functions.scalars import Floats
 from exactbeta.model.measure import Measure
-from exactbeta.model.pieces import Atom
+from exactbeta.model.pieces import Atom, Slab
 
 Evaluate = Callable[[Exact], Any]
 FLOAT_SHAPES = 1e6  # past this, rounding a shape or its product with θ would cost more than three digits
-SCIPY_SHAPES = 1e-3, 1e6  # the range in which scipy.special's tails were measured to be right
+SCIPY_SHAPES = 1e-3, 1e6  # the range in which the tails of scipy.special are within 1e-10
+QUICK_SHAPES = 1e3  # up to this they are within 1e-12
+QUICK_POINTS = 1000  # up to this many points SciPy is done before our panels are laid out
 
 
 class NoSweep(Exception):
@@ -73,10 +75,7 @@ class _Point(NamedTuple):
     def log_evidence(self, z: Any, f: Any, counted: bool = False) -> Any:
         if counted:
             return log_binomial_term(z, f, self.x, self.y, f * self.x - z * self.y)
-        return float_update().log_likelihood(np.log(self.x + (z == 0)) * (z != 0), self._log_y(f), z, f)
-
-    def _log_y(self, f: Any) -> Any:
-        return np.where(self.x < 0.5, log_likelihood(self.x, 0, np.sign(f)), np.log(self.y + (f == 0)) * (f != 0))
+        return log_likelihood(self.x, z, f, self.y)
 
     def updated(self, z: Any, f: Any) -> "_Point":
         return self
@@ -130,7 +129,9 @@ class _Beta(NamedTuple):
         # SciPy's powers underflow before its result does.
         if (tiny := values < 1e-200).any():
             values = np.where(tiny & (self._log_front(x) > UNDERFLOW), np.nan, values)
-        return np.where((x > 0) & (x < 1e-200), np.nan, values)
+        # It takes Jeffreys' tails as an arcsine, which loses digits near 1.
+        rounded = (a == 0.5) & (b == 0.5) & (values > 0.999)
+        return np.where((x > 0) & (x < 1) & ((x < 1e-200) | rounded), np.nan, values)
 
     def quantile(self, p: Floats, upper: bool) -> Floats:
         """SciPy's quantile, where its own tail confirms it."""
@@ -139,12 +140,29 @@ class _Beta(NamedTuple):
         a, b = (_within(shape, *SCIPY_SHAPES) for shape in self)
         small, above = np.minimum(p, 1 - p), (p > 0.5) != upper
         x = (special.betainccinv if upper else special.betaincinv)(a, b, np.where(small < 1e-30, np.nan, p))
-        tails = np.where(above, special.betainc(b, a, 1 - x), special.betainc(a, b, x))
-        density = np.exp(self.logpdf(x))
-        # 1 - x was rounded, and the upper tail moved with it.
-        shift = (tails - small) / density + np.where(above, (1 - (1 - x)) - x, 0)
-        x = np.where((np.abs(shift) < 1e-12 * x) & (np.abs(tails / small - 1) < 1e-3), x, np.nan)
+        tails = special.betainc(np.where(above, b, a), np.where(above, a, b), np.where(above, 1 - x, x))
+        # This needs only a few digits.
+        level = float_update().log_likelihood(np.log(x), np.log1p(-x), a, b) - special.betaln(a, b)
+        slope = np.exp(level) / (x * (1 - x))
+        # The last term makes up for the rounding of 1 - x in the upper tail.
+        shift = (tails - small) / slope + above * ((1 - (1 - x)) - x)
+        confirmed = (np.abs(shift) + 1e-15 * small / slope < 1e-12 * x) & (np.abs(tails / small - 1) < 1e-3)
+        x = np.where(confirmed & (x > 1e-200), x, np.nan)
         return np.where(small == 0, (p != upper) + 0 * (a + b), x)
+
+
+def quick_start(name: str, measure: Measure, thorough: Callable[[Floats], Floats], x: Floats) -> Floats:
+    """A tail or a quantile at a few points of one moderate beta, from SciPy wherever that can be trusted."""
+    slab = measure.single
+    if not (len(x) <= QUICK_POINTS and isinstance(slab, Slab) and slab.is_plain):
+        return thorough(x)
+    beta = _Beta(float(slab.a), float(slab.b))
+    if not len(x) or max(beta) > QUICK_SHAPES:
+        return thorough(x)
+    values = (beta.tail if name in ("cdf", "sf") else beta.quantile)(x, name in ("sf", "isf"))
+    if (unsure := np.isnan(values)).any():
+        values[unsure] = thorough(x[unsure])
+    return values
 
 
 def _seeds(measure: Measure, evaluate: Evaluate) -> list[tuple[Any, _Point | _Beta]]:
