@@ -124,6 +124,11 @@ def _differ(x: Value, y: Value) -> bool:
     return values.compare(x, y) != 0
 
 
+def samples(formula: sympy.Expr, most: int) -> Iterator[Point]:
+    """A few values for the formula's symbols, within its domain."""
+    return islice(_Domain([formula]).samples(), most)
+
+
 def counterexample(x: Value, y: Value) -> Point | None:
     """Values for the symbols at which x and y are proved to differ, where some are found."""
     domain = _Domain([side for side in (x, y) if isinstance(side, sympy.Expr)])

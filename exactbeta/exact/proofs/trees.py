@@ -9,6 +9,8 @@ from sympy.core.function import Application
 
 from exactbeta.exact.proofs.forms import Unprovable
 
+_UNFLAGGED = sympy.And, sympy.Or, sympy.betainc, sympy.betainc_regularized  # these take no evaluate=False
+
 
 def parts(*roots: Any) -> Iterator[Any]:
     """Every different subexpression, once."""
@@ -40,7 +42,7 @@ def rebuilt(node: Any, args: list[Any]) -> Any:
         return limited(node.func, *args)
     if isinstance(node, sympy.Add | sympy.Mul):
         return node._from_args(args, True)
-    if isinstance(node, sympy.Pow | sympy.Rel | Application) and not isinstance(node, sympy.And | sympy.Or):
+    if isinstance(node, sympy.Pow | sympy.Rel | Application) and not isinstance(node, _UNFLAGGED):
         return node.func(*args, evaluate=False)
     return node.func(*args)
 

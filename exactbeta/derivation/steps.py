@@ -1,0 +1,108 @@
+"""`Step` and `Derivation`."""
+
+import reprlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import sympy
+
+from exactbeta.derivation import checker, render
+from exactbeta.errors import InvalidInput
+from exactbeta.exact import read
+
+
+@dataclass(frozen=True, repr=False)
+class Step:
+    """The claim lhs = rhs, and its reason in plain words. A step that is `given` defines the name on its left.
+
+    >>> a, b = sympy.symbols("a b")
+    >>> Step(sympy.beta(a + 1, b) / sympy.beta(a, b), a / (a + b), "Use the recurrence.")
+    Step(B(a + 1, b)/B(a, b) = a/(a + b), 'Use the recurrence.')
+    """
+
+    lhs: sympy.Expr
+    rhs: sympy.Expr
+    reason: str
+    given: bool = False
+
+    def __post_init__(self) -> None:
+        for name in ("lhs", "rhs"):
+            if not isinstance(side := getattr(self, name), sympy.Expr):
+                object.__setattr__(self, name, read(side, name).expr)
+        if not isinstance(self.reason, str):
+            raise InvalidInput(f"reason={reprlib.repr(self.reason)} is not text; give a plain sentence")
+
+    def __repr__(self) -> str:
+        return f"Step({render.equation(self)}, {self.reason!r}{', given=True' * bool(self.given)})"
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Derivation:
+    """A sequence of steps. `derive` builds one, and so can you. It prints as text, and shows as maths in Jupyter.
+
+    >>> from exactbeta import theta
+    >>> area = sympy.Symbol("A")
+    >>> worked = Derivation([
+    ...     Step(area, sympy.Integral(theta * (1 - theta), (theta, 0, 1)), "Name the area.", given=True),
+    ...     Step(area, sympy.beta(2, 2, evaluate=False), "This is Euler's integral."),
+    ...     Step(area, sympy.Rational(1, 5), "A slip."),
+    ... ])
+    >>> worked.check()
+    ('given', 'proved', 'refuted')
+    """
+
+    steps: tuple[Step, ...]
+    title: str = field(compare=False)
+
+    def __init__(self, steps: Iterable[Step], title: str = "") -> None:
+        object.__setattr__(self, "steps", _all_of(Step, steps, "steps"))
+        object.__setattr__(self, "title", str(title))
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    def __iter__(self) -> Iterator[Step]:
+        return iter(self.steps)
+
+    def check(self) -> tuple[checker.Verdict, ...]:
+        """One verdict for each step: "given", "proved", "refuted" or "undecided".
+
+        A step is given only if it defines a new name. Any other is judged on its two sides, with the earlier
+        definitions put in, and never on its reason. Only exact arithmetic proves.
+        """
+        return tuple(finding.verdict for finding in checker.findings(self.steps))
+
+    def latex(self, document: bool = False) -> str:
+        """A fragment to paste into a LaTeX file, or with `document` a whole file. Both need amsmath and amssymb."""
+        return latex_document([self]) if document else render.latex(self.steps)
+
+    def markdown(self) -> str:
+        """Markdown with maths that GitHub and Jupyter render."""
+        return render.markdown(self.steps)
+
+    def _repr_markdown_(self) -> str:
+        return self.markdown()
+
+    def __repr__(self) -> str:
+        return render.text(self.steps)
+
+
+def latex_document(derivations: Iterable[Derivation]) -> str:
+    r"""One LaTeX file with several derivations, each under its title.
+
+    >>> from exactbeta import beta, derive
+    >>> latex_document([derive(beta(2, 3), "mean"), derive(beta(2, 3), "var")]).count(r"\section*")
+    2
+    """
+    return render.document([(each.title, each.steps) for each in _all_of(Derivation, derivations, "derivations")])
+
+
+def _all_of(kind: type, items: Any, name: str) -> tuple[Any, ...]:
+    if not isinstance(items, Iterable):
+        raise InvalidInput(f"{name} is a {type(items).__name__}; pass a list of {kind.__name__}s")
+    found = tuple(items)
+    for i, item in enumerate(found):
+        if not isinstance(item, kind):
+            raise InvalidInput(f"{name}[{i}] is a {type(item).__name__}; pass a list of {kind.__name__}s")
+    return found
