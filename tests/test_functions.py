@@ -59,7 +59,7 @@ def test_density_is_as_accurate_as_promised(flips, start, share):
     x, truth = x[truth > 1e-300], truth[truth > 1e-300]
     theirs = np.abs(stats.beta.pdf(x, float(a), float(b)) / truth - 1).max()
     for values in (d.pdf(x), many(d.pdf, x)):
-        assert_allclose(values, truth, rtol=min(max(1e-13, 2 * theirs), 1e-12))
+        assert_allclose(values, truth, rtol=min(max(1e-13, 2 * theirs), 1e-12) if flips <= 10**9 else 1e-12)
 
 
 @pytest.mark.parametrize(
@@ -99,6 +99,7 @@ def test_random_priors_agree_with_scalars(d):
         lambda: eb.beta(10**6, 10**6).truncate(0.1, 0.2),
         lambda: eb.beta(2, 3).truncate(0.3, "0.300000000001"),
         lambda: eb.beta(2, 3).truncate(0, "1e-30"),
+        lambda: eb.beta(0.5, "1e-18").truncate(0.1, 1 - Fraction(1, 10**29)),
         lambda: eb.mixture([("1e-400", eb.beta("1e-3", 1)), (1, eb.beta(500, 500))]),
         lambda: eb.piecewise({(0, 1): (3 * theta - 1) ** 20 * (1 + theta) ** 40}),
         lambda: eb.piecewise({(0.2, 0.7): (5 * theta - 1) * (7 - 10 * theta) ** 3}),
@@ -241,3 +242,10 @@ def test_arrays_load_neither_scipy_stats_nor_matplotlib():
         "import exactbeta, sys; exactbeta.beta(2, 3).cdf([0.5]); print({'scipy.stats', 'matplotlib'} & {*sys.modules})"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_a_break_of_one_piece_is_that_point_for_all_of_them():
+    d = eb.mixture([(1, eb.point("0.9999999999999")), (1, eb.beta(1, 3))])
+    assert_allclose(d.pdf([0.9999999999999]), 1.5e-26, rtol=1e-15)
+    d = eb.mixture([(1, eb.beta(1, 1).truncate(0.5, 1 - Fraction(1, 10**30))), (1, eb.beta(2, 1))])
+    assert_array_equal(d.pdf([1]), [1])

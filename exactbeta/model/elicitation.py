@@ -101,7 +101,8 @@ class _Fit:
     """
 
     def __init__(self, p: tuple[Exact, Exact], x: tuple[Exact, Exact]) -> None:
-        self.p, self.x, self.mp = p, x, mpmath.MPContext()
+        self.p, self.x = p, x
+        self.mp: Any = mpmath.mp.clone()  # a context of its own, so that the global precision is left alone
         mp, mp.prec = self.mp, 64
         gaps = [mp.log1p(to_mpf((hi - lo) / (lo * (1 - hi)), mp)) for lo, hi in (p, x)]  # between the logits
         if min(gaps) < 10.0**-CLOSEST:

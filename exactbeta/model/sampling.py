@@ -129,7 +129,7 @@ class _Rejection:
     def __call__(self, generator: Generator, n: int) -> Floats:
         draws, filled = np.empty(n), 0
         while filled < n:
-            accepted = self._batch(generator, min(2 * BLOCK, int((n - filled) * self.masses.sum()) + 8))[: n - filled]
+            accepted = self._batch(generator, min(BLOCK, int((n - filled) * self.masses.sum()) + 8))[: n - filled]
             draws[filled : filled + len(accepted)] = accepted
             filled += len(accepted)
         return np.clip(draws, self.panels.curve.lo, self.panels.curve.hi, out=draws)

@@ -6,7 +6,7 @@ import numpy as np
 
 from exactbeta.model.functions.scalars import Floats, Indices
 
-BLOCK = 2**13  # points worked on together, so that the temporaries stay in the cache
+BLOCK = 2**14  # points worked on together, so that the temporaries stay in the cache
 UNDERFLOW = -760.0  # the exponential of this, even times some thousands, rounds to 0
 
 

@@ -28,7 +28,7 @@ class Root(NamedTuple):
     x: float
     rest: float
     imag: float
-    count: int  # type: ignore[assignment]
+    power: int
 
     def offset(self, x: Floats, rest: Any) -> Floats:
         return (x - self.x) + (rest - self.rest)
@@ -125,7 +125,7 @@ class Curve:
         steps = deviation * 4 * 1.2 ** np.arange(30)
         x = centre.x + np.concatenate([-steps, steps])
         x = x[(x > self.lo) & (x < self.hi)]
-        roots = sum(root.count * math.log(1 + math.hypot(root.x, root.imag)) for root in self.roots)
+        roots = sum(root.power * math.log(1 + math.hypot(root.x, root.imag)) for root in self.roots)
         gone = x[self.log_powers(x) + roots < UNDERFLOW] if len(x) else x
         return gone[gone < centre.x].max(initial=self.lo), gone[gone > centre.x].min(initial=self.hi)
 
@@ -157,7 +157,7 @@ class Curve:
         """The logarithm at x + rest, strictly between 0 and 1."""
         logs = self.log_powers(x, rest)
         for root in self.roots:
-            logs += root.count * np.log(root.distance(root.offset(x, rest)))
+            logs += root.power * np.log(root.distance(root.offset(x, rest)))
         return logs
 
     def _by_logs(self, x: Floats) -> Floats:

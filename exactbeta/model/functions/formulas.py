@@ -27,7 +27,8 @@ def float_update() -> FloatUpdate:
     logarithm = sympy.expand_log(sympy.log(likelihood), force=True)
     logarithm = logarithm.xreplace({sympy.log(theta): log_x, sympy.log(1 - theta): log_y})
     # The ratio is given the steps between its shapes, since a float a + z may have lost all of z.
-    p, q, start_p, start_q = as_beta_ratio(evidence).args
+    ratio: Any = as_beta_ratio(evidence)
+    p, q, start_p, start_q = ratio.args
     log_evidence = sympy.Function("log_beta_ratio")(start_p, start_q, p - start_p, q - start_q, cross)
 
     def made(arguments: tuple[Any, ...], formula: Any) -> Any:

@@ -130,7 +130,8 @@ def _newton(
     residual: Callable[[Floats, Floats], tuple[Floats, Floats]], targets: Floats, x: Floats, lo: Floats, hi: Floats
 ) -> Floats:
     """Newton's method in logit x, kept inside a bracket. It gives NaN where the residual is too flat to trust."""
-    roots, places = np.empty(len(x)), np.arange(len(x))
+    roots = np.full(len(x), np.nan)
+    places: Indices = np.arange(len(x))
     x = np.where((x > lo) & (x < hi), x, _halfway(lo, hi))
     for turn in range(200):
         x = np.clip(x, SMALLEST, 1 - 2**-53)
@@ -148,7 +149,7 @@ def _newton(
             break
         if done.any():
             left = np.flatnonzero(~done)
-            places, targets, better, lo, hi = (array[left] for array in (places, targets, better, lo, hi))
+            places, targets, better, lo, hi = places[left], targets[left], better[left], lo[left], hi[left]
         trusted = (better > lo) & (better < hi) & (turn < 8 or turn % 2 == 0)
         x = np.where(trusted, better, _halfway(lo, hi))
     return roots

@@ -5,8 +5,10 @@ A float stands for its binary value, except that the float nearest to a break st
 
 from collections.abc import Callable
 from functools import partial, reduce
+from operator import attrgetter
 
 import numpy as np
+from numpy.typing import NDArray
 
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import Exact
@@ -51,6 +53,8 @@ class FloatLaw:
     def __init__(self, measure: Measure) -> None:
         self.measure = measure
         self.levels = {upper: Remembered(partial(self._level, upper)) for upper in (False, True)}
+        self._heights = Remembered(lambda i: measure.pdf(measure.breaks[i]))
+        self._log_heights = Remembered(lambda i: measure.pdf(measure.breaks[i]).log())
 
     @lazy
     def _curves(self) -> list[Curve]:
@@ -62,10 +66,26 @@ class FloatLaw:
         return in_blocks(lambda block: reduce(add, (term(curve, block) for curve in self._curves)), x)
 
     def pdf(self, x: Floats) -> Floats:
-        return self._combined(x, Curve.pdf, np.add, 0.0)
+        return self._exact_at_breaks(x, self._combined(x, Curve.pdf, np.add, 0.0), self._heights)
 
     def logpdf(self, x: Floats) -> Floats:
-        return self._combined(x, Curve.logpdf, np.logaddexp, -np.inf)
+        return self._exact_at_breaks(x, self._combined(x, Curve.logpdf, np.logaddexp, -np.inf), self._log_heights)
+
+    def _exact_at_breaks(self, x: Floats, values: Floats, heights: Remembered) -> Floats:
+        if len(self.measure.live) > 1 and (hit := np.isin(x, self._foreign_breaks)).any():
+            values[hit] = heights(np.searchsorted(self.breaks, x[hit], "right") - 1)
+        return values
+
+    @lazy
+    def _foreign_breaks(self) -> Floats:
+        """A curve knows only its own ends. These breaks lie inside some slab, or share their float with the next."""
+        starts, ends = self._slab_ends
+        inside = np.searchsorted(starts, self.breaks, "left") > np.searchsorted(ends, self.breaks, "right")
+        return self.breaks[inside | (np.diff(self.breaks, append=2) == 0)]
+
+    @lazy
+    def _slab_ends(self) -> Floats:
+        return np.sort([[float(end(slab)) for _, slab in self.measure.slabs] for end in map(attrgetter, ("lo", "hi"))])
 
     @lazy
     def stretches(self) -> list[Stretch]:
@@ -102,10 +122,9 @@ class FloatLaw:
         return self._share(atoms, sums.onward[0] if upper else sums.before[-1], lambda stretch: stretch.tail(x, upper))
 
     @lazy
-    def _is_gap(self) -> np.ndarray[tuple[int, ...], np.dtype[np.bool_]]:
+    def _is_gap(self) -> NDArray[np.bool_]:
         """Whether no slab covers the stretch after each break."""
-        starts = np.sort([float(slab.lo) for _, slab in self.measure.slabs])
-        ends = np.sort([float(slab.hi) for _, slab in self.measure.slabs])
+        starts, ends = self._slab_ends
         return np.searchsorted(starts, self.breaks, "right") == np.searchsorted(ends, self.breaks, "right")
 
     def _rounded_tail(self, upper: bool, x: Floats) -> Floats:

@@ -43,10 +43,11 @@ class Panels:
         self.a, self.b = float(slab.a), float(slab.b)
         # Nearer than these to 0 and to 1, the density is a pure power to within rounding.
         rates = [
-            1 + abs(exponent) + sum(root.count / root.distance(root.offset(end, 0)) for root in curve.roots)
+            1 + abs(exponent) + sum(root.power / root.distance(root.offset(end, 0)) for root in curve.roots)
             for exponent, end in ((curve.q, np.zeros(())), (curve.p, np.ones(())))
         ]
         self.near_zero, self.near_one = (0.5 ** math.ceil(57 + math.log2(rate)) for rate in rates)
+        self.margin = float(1 - slab.hi)
         x, rest = self._first_edges(slab)
         while (parts := self._parts(x, rest)).max() > 1:
             x, rest = subdivided(x, rest, parts)
@@ -75,7 +76,7 @@ class Panels:
         bounds = np.maximum(levels[:-1], levels[1:])
         for root in self.curve.roots:
             distances = root.distance(root.offset(x, rest))
-            bounds += root.count * np.log(np.maximum(distances[:-1], distances[1:]))
+            bounds += root.power * np.log(np.maximum(distances[:-1], distances[1:]))
         return bounds
 
     def _parts(self, x: Floats, rest: Floats) -> Indices:
@@ -88,7 +89,7 @@ class Panels:
         for root in self.curve.roots:
             offsets = root.offset(x, rest)
             gaps = root.distance(np.maximum(np.maximum(offsets[:-1], -offsets[1:]), 0))
-            need += root.count * width / np.maximum(gaps, width) / RISE
+            need += root.power * width / np.maximum(gaps, width) / RISE
             touched |= gaps < width
         need[touched & (need > 1)] += 7  # a multiple root looks the same at every scale, so close in on it quickly
         return self.parts(x, rest, need)
@@ -108,9 +109,9 @@ class Panels:
         if low.any():
             start, span = x[low], width[low]
             masses[low] = _power_mass(self.curve.log(start + span), start + span, self.a, np.log1p(span / start))
-        if high.any():
+        if high.any():  # no float lies inside the last panel, so it is always taken whole
             y = (1 - x[high]) - rest[high]
-            masses[high] = _power_mass(self.curve.log(x[high], rest[high]), y, self.b, -np.log1p(-width[high] / y))
+            masses[high] = _power_mass(self.curve.log(x[high], rest[high]), y, self.b, np.log(y / self.margin))
         return masses
 
     def _quadrature(self, x: Floats, rest: Floats, width: Floats) -> Floats:

@@ -55,7 +55,7 @@ def from_mpf(number: Any, name: str, context: Any) -> Exact:
 def each(question: Callable[[Any], Exact], *arrays: NDArray[Any]) -> Floats:
     """Ask the scalar question at every point of some flat arrays, and once only for points that repeat."""
     points = list(zip(*(array.tolist() for array in arrays), strict=True))
-    answers = {point: float(question(*point)) for point in set(points) if not any(map(math.isnan, point))}
+    answers = {point: float(question(*point)) for point in set(points) if all(x == x for x in point)}
     return np.array([answers.get(point, math.nan) for point in points], np.float64)
 
 

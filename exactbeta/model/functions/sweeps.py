@@ -36,7 +36,7 @@ def _compiled(formula: sympy.Expr) -> tuple[Callable[..., Any], list[str], list[
     heads = sympy.Add, sympy.Mul, sympy.Pow, sympy.Symbol, sympy.Rational, sympy.NumberSymbol, sympy.exp, sympy.log
     if not all(isinstance(part, heads) for part in sympy.preorder_traversal(formula)):
         raise NoSweep
-    symbols = list(formula.free_symbols)
+    symbols: list[Any] = list(formula.free_symbols)
     constants = [number for number in formula.atoms(sympy.Rational, sympy.NumberSymbol) if number not in (-1, 2)]
     if not all(1e-100 < abs(number) < 1e100 for number in constants):
         raise NoSweep
