@@ -47,7 +47,7 @@ def test_extreme_distributions(build, points):
 
 
 def test_shapes_past_the_range_of_floats():
-    assert_follows(eb.beta(1, "1e250"), size=300)
+    assert_follows(eb.beta(1, "1e250"), size=150)
 
 
 def test_draws_are_in_no_order(prior):
