@@ -197,7 +197,7 @@ def _evidence(finding: checker.Finding, first: str, second: str) -> str:
         return _UNDECIDED
     left, right = (_value_at(side, finding.point) for side in finding.sides)
     where = f"at {_point(finding.point)}, " if finding.point else ""
-    gap = f"; they differ by {left - right}" if str(left).split("≈")[-1] == str(right).split("≈")[-1] else ""
+    gap = f"; they differ by {left - right}" if "≈" in f"{left}{right}" else ""
     return f"{where}{first} is {left} and {second} is {right}{gap}"
 
 

@@ -51,7 +51,8 @@ TRUE = {
     "held powers": (Power(HALF, BILLION) * Power(THIRD, BILLION + 1) * 18, Power(Rational(1, 6), BILLION - 1)),
     "high powers": (theta**BILLION * (1 - theta) ** BILLION, (theta - theta**2) ** BILLION),
     "expanded": ((1 - theta) ** 300, sympy.expand((1 - theta) ** 300)),
-    "collected": (theta**z * theta ** (a - 1) * (1 - theta) ** (x + 1), theta ** (z + a - 1) * (1 - theta) ** x * (1 - theta)),
+    "collected": (theta**z * theta ** (a - 1) * (1 - theta) ** (x + 1), theta ** (z + a - 1) * (1 - theta) ** x
+                  * (1 - theta)),
     "roots": (1 / (1 + sqrt(2)) + sqrt(6) / sqrt(3), 2 * sqrt(2) - 1),
     "root of a product": (sqrt(theta * (1 - theta)), sqrt(theta) * sqrt(1 - theta)),
     "logs": (log(12 * a**2 * theta**z), 2 * log(2) + log(3) + 2 * log(a) + z * log(theta)),
@@ -64,6 +65,8 @@ TRUE = {
     "central tail": (tail(BILLION + HALF, BILLION + HALF, HALF), HALF),
     "finite sum": (Sum(binomial(9, k) * theta**k * (1 - theta) ** (9 - k), (k, 4, 9)), tail(4, 6, theta)),
     "renamed index": (Sum(2 * theta**k, (k, 0, N)), 2 * Sum(theta**z, (z, 0, N))),
+    "sum of powers": (Sum(a * (k + 1) * (N - k), (k, 0, N)), a * N * (N + 1) * (N + 2) / 6),
+    "long sum": (Sum(k**3, (k, 1, BILLION)), sympy.S(BILLION * (BILLION + 1) // 2) ** 2),
     "cases": (Piecewise((theta, theta < HALF), (1 - theta, True)), HALF - Abs(theta - HALF)),
     "extremes": (Min(theta, THIRD) + Max(theta, THIRD), theta + THIRD),
     "one name": (sympy.Symbol("a") ** 2, a**2),

@@ -117,7 +117,7 @@ class Tex(Notation):
     def group(self, box: Box, brackets: str = "()") -> Box:
         if box.height == 1:
             return Box(f"{brackets[0]}{box.text}{brackets[1]}", box.width + 0.8)
-        left, right = "[]" if box.height > 2 and brackets == "()" else brackets
+        left, right = list("[]" if box.height > 2 and brackets == "()" else brackets)
         return Box(rf"\left{left}{box.text}\right{right}", box.width + 1.9, ATOM, box.height)
 
     def fraction(self, above: Box, below: Box) -> Box:

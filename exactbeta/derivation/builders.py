@@ -142,6 +142,8 @@ def _posterior_atoms(writer: Writer, prior: Prior, result: Inference, name: Any,
         if None not in values:
             many = len(values) > 1
             writer.then(Entry(prior.index, values) if many else values[0], f"Work out the fraction{'s' * many}.")
+    if not prior.terms:
+        writer.spell(prior)
 
 
 def _posterior_density(writer: Writer, prior: Prior, result: Inference, name: Any, evidence: Any) -> None:
@@ -166,6 +168,7 @@ def _posterior_density(writer: Writer, prior: Prior, result: Inference, name: An
         writer.then(divided(evidence, divided(prior.norm, density(terms))), collect)
     if len(terms) <= 2 * FEW and not prior.is_symbolic:
         _posterior_constants(writer, result.posterior.measure)
+    writer.spell(prior)
 
 
 def _posterior_constants(writer: Writer, posterior: Measure) -> None:
@@ -246,11 +249,11 @@ def _bayes_factor(writer: Writer, comparison: Comparison) -> str:
         prior = Prior(model.measure, symbols, number)
         writer.state(prior, f"Model {number} is “{label}”. Its prior")
         name, form = _evidence(writer, prior, comparison.counts, values[label])
-        evidences.append((name, form if short(values[label]) is None else short(values[label])))
+        evidences.append((name, writer.steps[-1].rhs if writer.steps[-1].rhs.is_Rational else prior.spelled(form)))
     names, forms = zip(*evidences, strict=True)
     reason = f"The Bayes factor is the evidence of “{first}” over that of “{second}”. Above 1, it favours “{first}”."
     writer.define(sympy.Symbol("BF_12"), over(*names), reason)
-    writer.then(divided(forms[1], forms[0]), "Multiply the first evidence by the reciprocal of the second.")
+    writer.then(divided(forms[1], forms[0]), "Put in the two evidences, with the second turned upside down.")
     writer.then(short(values[first] / values[second]), "Work out the fraction, in lowest terms.")
     return f"The Bayes factor of {first} over {second} after {_data(comparison.counts)}"
 

@@ -106,7 +106,7 @@ class _Integration:
         if isinstance(expr, sympy.Piecewise) and self.numeric and _below(self.lo, self.hi):
             return self.cases([pair.args for pair in expr.args])
         if isinstance(expr, sympy.Abs | sympy.Min | sympy.Max) and self.numeric and _below(self.lo, self.hi):
-            first, second, *others = expr.args if len(expr.args) > 1 else (expr.args[0], -expr.args[0])
+            first, second, *others = expr.args if len(expr.args) > 1 else (expr.args[0], negative(expr.args[0]))
             wins = sympy.Le if isinstance(expr, sympy.Min) else sympy.Ge
             if not others:
                 return self.cases([(first, wins(first, second, evaluate=False)), (second, sympy.true)])
@@ -141,9 +141,9 @@ class _Integration:
             safe = self.within and (self.numeric or n.is_Integer or base in (self.x, 1 - self.x))
             if shape[2:] == self.flat[2:] and (natural or safe):
                 return {shape._replace(p=shape.p * n, q=shape.q * n): power(coefficient, n)}
-        if not natural and base.is_Add and len(terms) > 1 and self.numeric and all(s.p in (1, 2) for s in terms):
-            if (factored := sympy.factor_terms(base)).is_Mul:  # θ - θ²
-                return self.raised(factored, n)
+        quadratic = base.is_Add and {shape[:2] for shape in terms} == {(1, 0), (2, 0)}  # such as θ - θ²
+        if quadratic and not natural and (factored := sympy.factor_terms(base)).is_Mul:
+            return self.raised(factored, n)
         if not natural or n * n * len(terms) ** 2 > PAIRS:
             raise Unprovable
         return reduce(self.multiplied, [terms] * int(n), {self.flat: ONE})
@@ -151,7 +151,7 @@ class _Integration:
     def crossing(self, relation: Any) -> tuple[Any, int]:
         """The root and the slope's sign of the relation's left side minus its right, which must be linear."""
         left, right = relation.args
-        if self.x in (left, right):
+        if self.x in (left, right) and self.varies(left) != self.varies(right):
             root, slope = (right, 1) if left == self.x else (left, -1)
         else:
             slope = sympy.diff(left - right, self.x)
@@ -166,7 +166,7 @@ class _Integration:
         """Cut the interval wherever a condition changes, and take the branch that holds in each part."""
         ends = {self.crossing(part)[0] for part in parts(*(test for _, test in branches)) if part.is_Relational}
         cuts = sorted((end for end in ends if _below(self.lo, end) and _below(end, self.hi)), key=Exact)
-        found = []
+        found: list[tuple[Shape, Any]] = []
         for lo, hi in pairwise([self.lo, *cuts, self.hi]):
             branch = next((branch for branch, condition in branches if self.holds(condition, (lo + hi) / 2)), None)
             if branch is None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import sympy
 from sympy.core.function import AppliedUndef
 
+from exactbeta import limits
 from exactbeta.derivation.calculus import factors_of, integrated
 from exactbeta.derivation.expressions import Entry, negative, plus, times
 from exactbeta.errors import ExactBetaError
@@ -19,6 +20,7 @@ from exactbeta.exact.floats import TYPED_DIGITS
 from exactbeta.exact.proofs.forms import Unprovable
 from exactbeta.exact.proofs.reader import identity_of
 from exactbeta.exact.proofs.trees import binds, contains, limited, parts, replaced, rewritten
+from exactbeta.exact.values import SUMMED_TERMS
 
 if TYPE_CHECKING:
     from exactbeta.derivation.steps import Step
@@ -62,9 +64,10 @@ def _judge_closed(lhs: Any, rhs: Any) -> Finding:
         return Finding("proved")
     entries = [part for part in parts(lhs, rhs) if isinstance(part, Entry)]
     if not entries:
-        point = equality.counterexample(lhs, rhs)
-        return Finding("undecided") if point is None else Finding("refuted", (lhs, rhs), point)
-    index, count = entries[0].args[0], len(entries[0].args[1])
+        sides = rewritten(lhs, _in_blocks), rewritten(rhs, _in_blocks)
+        point = equality.counterexample(*sides)
+        return Finding("undecided") if point is None else Finding("refuted", sides, point)
+    index, count = entries[0].args[0], entries[0].size
     if not index.is_Symbol:
         raise Unprovable
     proved = count <= LISTED
@@ -74,6 +77,16 @@ def _judge_closed(lhs: Any, rhs: Any) -> Finding:
             return finding
         proved &= finding.verdict == "proved"
     return Finding("proved" if proved else "undecided")
+
+
+def _in_blocks(part: Any) -> Any:
+    """A sum over a large grid, as sums that are each short enough to be evaluated."""
+    if isinstance(part, sympy.Sum) and len(part.args) == 2 and not part.free_symbols:
+        index, first, last = part.limits[0]
+        if first.is_Integer and last.is_Integer and SUMMED_TERMS < last - first < limits.COMPONENTS:
+            starts = range(first, last + 1, SUMMED_TERMS)
+            return plus(limited(sympy.Sum, part.args[0], (index, i, min(i + SUMMED_TERMS - 1, last))) for i in starts)
+    return part
 
 
 def _is_rounded(part: Any) -> bool:
@@ -154,11 +167,11 @@ class _Definitions:
         """The node as the prover reads it: decimals as fractions, and integrals and sums over tables worked out."""
         if part.is_Float:
             return Exact(part).expr
-        if not isinstance(part, sympy.Integral | sympy.Sum) or any(len(limit) != 3 for limit in part.args[1:]):
+        if not isinstance(part, sympy.Integral | sympy.Sum) or any(len(limit) != 3 for limit in part.limits):
             return part
         if part not in self.integrals:
-            body, *limits = part.args
-            for limit in limits:
+            body = part.args[0]
+            for limit in part.args[1:]:
                 body = _integral(body, limit) if isinstance(part, sympy.Integral) else _sum(body, limit)
             self.integrals[part] = body
         return self.integrals[part]
@@ -172,7 +185,7 @@ def _integral(body: Any, limit: Any) -> Any:
 
 def _sum(body: Any, limit: Any) -> Any:
     index, first, last = limit
-    sizes = [len(part.args[1]) for part in parts(body) if isinstance(part, Entry)]
+    sizes = [part.size for part in parts(body) if isinstance(part, Entry)]
     if sizes and first.is_Integer and last.is_Integer and 1 <= first <= last <= min(sizes):
         constants = [factor for factor in factors_of(body) if index not in parts(factor)]
         term = times(*(factor for factor in factors_of(body) if factor not in constants))

@@ -53,10 +53,14 @@ class Entry(sympy.Expr):
             return values[int(index) - 1]
         return super().__new__(cls, index, values if isinstance(values, sympy.Tuple) else sympy.Tuple(*values))
 
+    @property
+    def size(self) -> int:
+        return len(self.args[1].args)
+
     def with_values(self, values: Mapping[Any, Any]) -> Any:
         """Put in values, picking the entry first so that the others cost nothing."""
         index = replaced(self.args[0], values)
-        if index.is_Integer and 1 <= index <= len(self.args[1]):
+        if index.is_Integer and 1 <= index <= self.size:
             return replaced(Entry(index, self.args[1]), values)
         return Entry(index, replaced(self.args[1], values))
 
@@ -95,6 +99,8 @@ def divided(divisor: Any, *factors: Any) -> Any:
         return times(1 / divisor, *factors)
     if divisor.is_Mul and len(divisor.args) == 2 and divisor.args[1].is_Pow and divisor.args[1].exp == -1:
         return times(over(divisor.args[1].base, divisor.args[0]), *factors)
+    if divisor.is_Mul and len(divisor.args) == 2 and divisor.args[0].is_Mul and divisor.args[0].args[0] is ONE:
+        return times(over(divisor.args[0].args[1].base, divisor.args[1]), *factors)
     return times(over(ONE, divisor), *factors)
 
 
@@ -124,7 +130,7 @@ def beta_of(a: Any, b: Any) -> Any:
 
 def tail_between(a: Any, b: Any, lo: Any, hi: Any) -> Any:
     """I_hi(a, b) - I_lo(a, b)"""
-    tail = betainc_regularized if is_large(4 * (a + b)) else sympy.betainc_regularized
+    tail: Any = betainc_regularized if is_large(4 * (a + b)) else sympy.betainc_regularized
     upper, lower = (x if x in (ZERO, ONE) else tail(a, b, 0, x) for x in (hi, lo))
     return plus([upper, negative(lower)])
 

@@ -134,7 +134,11 @@ class Layout:
         if not below:
             return self._factors(above, room)
         inner = room - 0.3 - BREAK * bool(after)
-        fraction = self.n.fraction(self._factors(above, inner), self._factors(below, inner))
+        crowded = any(
+            x.is_Rational and not x.is_Integer for side in (*above, *below) for x in sympy.Mul.make_args(side)
+        )
+        within = Layout(self.n, inline=self.inline or crowded)
+        fraction = self.n.fraction(within._factors(above, inner), within._factors(below, inner))
         if not after:
             return fraction
         rest = self.n.tight(self._factors(after, room - BREAK), QUOTIENT)
@@ -159,6 +163,8 @@ class Layout:
 
     def _between(self, first: Any, second: Any, left: Box, right: Box) -> str:
         """The sign between two factors: a cross where they could be misread side by side."""
+        if left.level == QUOTIENT:
+            return "by"
         if isinstance(second, tuple(_OPERATORS)) and first is not None:
             return "space"
         if first is None or first.is_Mul or second.is_Mul or isinstance(second, sympy.Piecewise):
@@ -167,7 +173,7 @@ class Layout:
             return "space" if isinstance(first, sympy.factorial) and isinstance(second, sympy.factorial) else "by"
         if all(is_theta_base(x.args[0] if x.is_Pow else x) for x in (first, second)) and left.text[0] == right.text[0]:
             return "by"
-        return "by" if left.level == QUOTIENT and not first.is_Rational else "space"
+        return "space"
 
     def _power(self, expr: Any, room: float) -> Box:
         base, exponent = expr.args
@@ -185,7 +191,9 @@ class Layout:
 
     def _operator(self, expr: Any, room: float) -> Box:
         body, *limits = expr.args
-        sign, heads, tails = self.n.sign(_OPERATORS[expr.func]), [], []
+        sign = self.n.sign(next(sign for kind, sign in _OPERATORS.items() if isinstance(expr, kind)))
+        heads: list[Box] = []
+        tails: list[Box] = []
         for variable, *ends in limits:
             letter = self.set(variable, room / 4)
             lo, hi = [None] * (2 - len(ends)) + [self._script(end, room / 3) for end in ends]

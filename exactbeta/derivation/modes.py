@@ -105,7 +105,7 @@ def _highest(writer: Writer, prior: Prior, mode: Exact, at: Any) -> None:
         slope = _slope(writer, prior, terms, letter, f"{where} its highest point")
         if at is not None and 0 < mode < 1 and writer.steps[-1].rhs.has(theta):
             put_in = replaced(writer.steps[-1].rhs, {theta: at})
-            value = short(Exact(put_in))
+            value = short(Exact(prior.spelled(put_in)))
             reason = "The slope vanishes here." if value == 0 else "This is the slope at that point."
             writer.claim(slope(at), put_in if value is None else value, reason)
     reason = "Of all the points where the slope vanishes or an interval ends, the density is highest at "

@@ -28,11 +28,15 @@ def signed(term: Any) -> tuple[bool, Any]:
     return False, term
 
 
+def _as_power(factor: Any) -> tuple[Any, Any]:
+    return factor.args if factor.is_Pow else (factor, ONE)
+
+
 def _monomial(term: Any) -> list[tuple[str, int]] | None:
     """The symbols of a term such as 3 a θ², each with its exponent; None for a term of any other kind."""
     found = []
     for factor in sympy.Mul.make_args(term):
-        base, exponent = factor.args if factor.is_Pow else (factor, ONE)
+        base, exponent = _as_power(factor)
         if base.is_Symbol and exponent.is_Integer and exponent > 0:
             found.append((base.name, int(exponent)))
         elif not factor.is_Number:
@@ -89,7 +93,7 @@ def ordered_factors(expr: Any) -> Factors:
     """Numbers, then other constants, then θ and 1 - θ. A product of products stays as it is."""
     above, below = [], []
     for factor in expr.args:
-        base, exponent = factor.args if factor.is_Pow else (factor, ONE)
+        base, exponent = _as_power(factor)
         if exponent.is_Rational and exponent < 0 and (not is_theta_base(base) or expr.args[0] is ONE):
             below.append(power(base, -exponent))
         elif factor is not ONE:

@@ -1,7 +1,9 @@
 """A distribution as a derivation writes it: a density that is a sum of terms, and a table of atoms."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
@@ -22,15 +24,18 @@ from exactbeta.derivation.expressions import (
     tail_between,
     times,
 )
+from exactbeta.derivation.layout import plain
+from exactbeta.errors import ExactBetaError
 from exactbeta.exact import Exact, theta
 from exactbeta.exact.curves.polynomials import Polynomial, to_formula
 from exactbeta.exact.nodes import ratio, rational_formula
-from exactbeta.exact.proofs.trees import limited
+from exactbeta.exact.proofs.trees import limited, replaced
 from exactbeta.exact.tools import closed_form, is_zero, real
 from exactbeta.model.measure import Measure
 from exactbeta.model.pieces import Atom, Slab
 
 SHORT_BITS = 180  # a fraction of this size fits on a line
+BULKY = 30  # a constant of more characters than this gets a name
 FEW = 6  # this many components are written out in full
 
 
@@ -126,6 +131,15 @@ def density(terms: list[Term]) -> Any:
     )
 
 
+def _simplest(total: Exact) -> Any:
+    """The weights of a mixture within a mixture add up to a simple fraction, however long each of them is."""
+    with suppress(ExactBetaError):
+        guess = Fraction(min(float(total), 1e9)).limit_denominator(1000)
+        if guess and total == guess:
+            return Exact(guess).expr
+    return written(total)
+
+
 def _has_short_weights(measure: Measure) -> bool:
     return all(short(mass / measure.norm) is not None for mass, _ in measure.live)
 
@@ -136,6 +150,7 @@ class Prior:
     def __init__(self, measure: Measure, symbols: set[Any], model: int = 0) -> None:
         self.model, self.is_symbolic = model, bool(symbols)
         self.norm: Any = ONE
+        self.terms: list[Term] = []
         self.tilt: tuple[Any, Any] = ZERO, ZERO
         updated = not (is_zero(measure.heads) and is_zero(measure.tails))
         if updated and ((symbols and len(measure.seeds) > 1) or not _has_short_weights(measure)):
@@ -145,13 +160,32 @@ class Prior:
         else:
             self._read(measure, symbols)
         self.pdf = sympy.Function(self.named("·"))(theta)
+        self.constants: dict[Any, Any] = {}  # the formula that each name stands for
+        prime = "'" * (model == 2)
+        if len(self.terms) <= 2 * FEW:
+            self.terms = [
+                replace(term, weight=self._abbreviated(term.weight, f"w{prime}_{j}", symbols))
+                for j, term in enumerate(self.terms, 1)
+            ]
+        self.norm = self._abbreviated(self.norm, f"Z{prime}", symbols)
+
+    def _abbreviated(self, constant: Any, name: str, symbols: set[Any]) -> Any:
+        if len(plain(constant)) <= BULKY:
+            return constant
+        symbol = fresh([name, name.swapcase(), name + "_" + "0" * max(map(len, map(str, symbols)), default=1)], symbols)
+        self.constants[symbol] = constant
+        return symbol
+
+    def spelled(self, expr: Any) -> Any:
+        """The expression with the named constants written out."""
+        return replaced(expr, self.constants) if self.constants else expr
 
     def _read(self, measure: Measure, symbols: set[Any]) -> None:
         parts = measure.live
         if _has_short_weights(measure):
             parts = [(mass / measure.norm, piece) for mass, piece in parts]
         else:
-            self.norm = written(measure.norm)
+            self.norm = _simplest(measure.norm)
         self.terms = [term_of(measure, piece, mass) for mass, piece in parts if isinstance(piece, Slab)]
         groups: dict[Any, Exact] = {}
         for mass, piece in parts:

@@ -12,7 +12,7 @@ from exactbeta.derivation import words
 from exactbeta.derivation.boxes import Tex
 from exactbeta.derivation.checker import OUT_OF_REACH
 from exactbeta.derivation.layout import Layout, plain
-from exactbeta.exact import Exact
+from exactbeta.exact import Exact, theta
 from exactbeta.exact.proofs.trees import contains
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def _decimal(value: Any) -> str | None:
 def _lines(steps: Sequence["Step"]) -> Iterator[tuple[int, "Step", str | None]]:
     """Each step with its number and, where it ends the working of a value, that value as a decimal."""
     for i, step in enumerate(steps, 1):
-        ends = not step.given and (i == len(steps) or steps[i].lhs != step.lhs)
+        ends = not (step.given or theta in step.lhs.args) and (i == len(steps) or steps[i].lhs != step.lhs)
         yield i, step, _decimal(step.rhs) if ends else None
 
 

@@ -12,10 +12,10 @@ from exactbeta.derivation.checker import OUT_OF_REACH
 from exactbeta.derivation.expressions import ONE, times
 from exactbeta.exact import Exact, equality, theta, values
 from exactbeta.exact.algebra import Power
-from exactbeta.exact.curves.polynomials import factored, from_formula, negative_point
+from exactbeta.exact.curves import polynomials
 from exactbeta.exact.number import wrap
 from exactbeta.exact.proofs.trees import parts
-from exactbeta.exact.tools import real
+from exactbeta.exact.tools import is_short_rational, real
 
 GRID = 40
 _POSITIVE = sympy.beta, sympy.gamma, sympy.factorial, sympy.binomial, sympy.RisingFactorial, sympy.betainc_regularized
@@ -72,7 +72,7 @@ def _is_share(expr: Any) -> bool:
 
 
 def _doubts(terms: Terms) -> list[Exact]:
-    """A point in each interval on which the terms are not proved to have a sum of at least 0."""
+    """Points in each interval on which the terms are not proved to have a sum of at least 0."""
     if all(_not_negative(ONE, coefficient) for coefficient in terms.values()):
         return []
     doubts = []
@@ -82,13 +82,13 @@ def _doubts(terms: Terms) -> list[Exact]:
             if Exact(shape.lo) <= lo and hi <= Exact(shape.hi):
                 key = tuple((rest, number % 1) for number, rest in (x.as_coeff_Add() for x in shape[:2]))
                 families.setdefault(key, {})[shape] = coefficient
-        doubts += [x for family in families.values() if (x := _doubt(family, lo, hi)) is not None]
+        doubts += [x for family in families.values() for x in _doubts_within(family, lo, hi)]
     return doubts
 
 
-def _doubt(family: Terms, lo: Exact, hi: Exact) -> Exact | None:
+def _doubts_within(family: Terms, lo: Exact, hi: Exact) -> list[Exact]:
     if all(_not_negative(ONE, coefficient) for coefficient in family.values()):
-        return None
+        return []
     exponents = [(shape.p.as_coeff_Add()[0], shape.q.as_coeff_Add()[0]) for shape in family]
     p, q = map(min, zip(*exponents, strict=True))
     unit = next(iter(family.values()))
@@ -96,7 +96,14 @@ def _doubt(family: Terms, lo: Exact, hi: Exact) -> Exact | None:
     multiples = [coefficient / unit for coefficient in family.values()]
     small = max(i - p + j - q for i, j in exponents) <= limits.DEGREE
     if not (small and _not_negative(ONE, unit) and all(multiple.is_Rational for multiple in multiples)):
-        return (lo + hi) / 2
+        return [(lo + hi) / 2]
     powers = (theta ** (i - p) * (1 - theta) ** (j - q) for i, j in exponents)
-    polynomial = sympy.Add(*(c * power for c, power in zip(multiples, powers, strict=True)))
-    return negative_point(factored(from_formula(polynomial)).rest, lo, hi)
+    polynomial = polynomials.from_formula(sympy.Add(*(c * x for c, x in zip(multiples, powers, strict=True))))
+    if not polynomials.is_negative_somewhere(polynomials.factored(polynomial).rest, lo, hi):
+        return []
+    if not (is_short_rational(lo) and is_short_rational(hi)):
+        return [(lo + hi) / 2]
+    interval: Any = real(lo), real(hi)
+    roots = polynomials.sign_changes(polynomials.sign_changing_part(polynomial), *interval)
+    ends = [lo, *(wrap(end) for root in roots for end in root), hi]
+    return [*((x + y) / 2 for x, y in pairwise(ends)), *ends[1:-1]]

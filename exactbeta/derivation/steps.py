@@ -10,6 +10,7 @@ import sympy
 from exactbeta.derivation import checker, render
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import read
+from exactbeta.exact.proofs.trees import built
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,8 +34,28 @@ class Step:
         if not isinstance(self.reason, str):
             raise InvalidInput(f"reason={reprlib.repr(self.reason)} is not text; give a plain sentence")
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Step, (*_as_written(self.lhs, self.rhs), self.reason, self.given)
+
+    def __copy__(self) -> "Step":
+        return self
+
     def __repr__(self) -> str:
         return f"Step({render.equation(self)}, {self.reason!r}{', given=True' * bool(self.given)})"
+
+
+@dataclass
+class _AsWritten:
+    """Pickles an expression so that it comes back unevaluated, where sympy's own pickling would work it out."""
+
+    expr: Any
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return built, (self.expr.func, _as_written(*self.expr.args))
+
+
+def _as_written(*exprs: Any) -> list[Any]:
+    return [_AsWritten(expr) if expr.args else expr for expr in exprs]
 
 
 @dataclass(frozen=True, init=False, repr=False)

@@ -36,7 +36,7 @@ def _tex_character(character: str) -> str:
         return _TEXT.get(character) or f"${_SIGNS[character]}$"
     if character.isascii() and character.isprintable():
         return character
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     if letter.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{letter}}}"
     return f"{{{_code(character)}}}"
@@ -70,7 +70,7 @@ def _tex_word(word: str) -> tuple[str, float]:
         width = sum(1.1 if c in "MW" else 0.9 if c.isupper() or c in "mw" else 0.6 for c in word)
         return word if len(word) == 1 or word.isdigit() else rf"\mathrm{{{word}}}", width
     if word in "()[],./!?:;+-=@":
-        return word, 1.4 if word in "+-=:" else 0.8 if word == "@" else 0.5
+        return word + " " * (word == "]"), 1.4 if word in "+-=:" else 0.8 if word == "@" else 0.5
     return rf"\text{{{_code(word)}}}", 6.5
 
 

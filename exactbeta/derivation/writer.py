@@ -48,8 +48,15 @@ class Writer:
         else:
             self.claim(last.lhs, rhs, reason)
 
+    def spell(self, prior: Prior) -> None:
+        """End on a form that has none of the prior's named constants."""
+        self.then(prior.spelled(self.steps[-1].rhs), "Put in the named constants.")
+
     def state(self, prior: Prior, subject: str) -> None:
         """Define the density and the atoms. `subject` begins a sentence, as "The prior" does."""
+        for name, constant in prior.constants.items():
+            role = "makes the total probability 1" if name == prior.norm else "is the weight of one component"
+            self.define(name, constant, f"This constant {role}.")
         if len(prior.atoms) > 1:
             self.define(prior.point, prior.points, f"{subject} has mass at {len(prior.atoms):,} separate points.")
             self.define(
@@ -126,6 +133,7 @@ class Average:
             tails and all(term.a.is_Integer and term.b.is_Integer for term in self.terms)
         )
         writer.then(fraction, "Work out the fraction, in lowest terms." + hint)
+        writer.spell(prior)
 
     def _integrate(self, writer: Writer) -> None:
         def area(term: Term, *exponents: Any) -> Any:

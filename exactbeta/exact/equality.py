@@ -49,7 +49,7 @@ class _Domain:
         elif part.is_Pow and part.exp.is_Add:
             self.preferred.append(part.exp)
         elif part.is_Relational or isinstance(part, sympy.Min | sympy.Max):
-            for symbol in (arg for arg in part.args if arg.is_Symbol):
+            for symbol in (arg for arg in part.args if isinstance(arg, sympy.Symbol)):
                 self.cuts.setdefault(symbol.name, set()).update(filter(None, map(_nearby, part.args)))
 
     def landmarks(self, name: str) -> list[Any]:
@@ -78,6 +78,7 @@ class _Domain:
                 else:
                     value = sympy.Rational(chance.randint(1, 5 + min(trial, 30)), 1 if whole or trial % 3 == 0 else 3)
                     value += reach * chance.randint(0, 2) * (trial >= TRIALS)
+                    value *= 0 if symbol.is_integer and trial >= TRIALS - 6 and chance.random() < 0.3 else 1
                     value *= -1 if symbol.is_nonpositive else 1
                 point[symbol.name] = value
             if all(point[name].is_Integer for name in self.whole & point.keys()) and all(
@@ -147,7 +148,7 @@ def equal(x: Value, y: Value) -> bool:
     difference = values.subtract(x, y)
     if not values.is_symbolic(difference):
         return values.sign(difference) == 0
-    if identity.is_zero(difference):
+    if identity.is_zero(values.to_formula(difference)):
         return True
     if counterexample(x, y) is not None:
         return False

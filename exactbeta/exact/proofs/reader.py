@@ -1,11 +1,12 @@
 """From a sympy expression to its form."""
 
+import math
 from collections.abc import Hashable, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 import sympy
-from flint import fmpq
+from flint import fmpq, fmpq_poly
 
 from exactbeta.exact.algebra import Power
 from exactbeta.exact.proofs.forms import (
@@ -21,9 +22,10 @@ from exactbeta.exact.proofs.forms import (
     single,
 )
 from exactbeta.exact.proofs.special import ONE, Special
-from exactbeta.exact.proofs.trees import contains, limited, replaced
+from exactbeta.exact.proofs.trees import contains, limited, parts, replaced
 
 TERMS_A_STEP = 16
+SUMMED_DEGREE = 30
 INDEX = sympy.Dummy("index", integer=True)
 
 
@@ -42,6 +44,16 @@ def identity_of(symbol: Any) -> Hashable:
 
 def is_theta(symbol: Any) -> bool:
     return identity_of(symbol) == "theta"
+
+
+def _degree(expr: Any, index: Any) -> float:
+    """The degree in the index, or infinity if the expression is not plainly a polynomial in it."""
+    if expr.is_Add or expr.is_Mul:
+        degrees = [_degree(arg, index) for arg in expr.args]
+        return max(degrees) if expr.is_Add else sum(degrees)
+    if expr.is_Pow and expr.exp.is_Integer and 0 < expr.exp <= SUMMED_DEGREE:
+        return _degree(expr.base, index) * int(expr.exp)
+    return 1 if expr == index else math.inf if index in parts(expr) or contains(expr, sympy.Sum) else 0
 
 
 class Reader(Special):
@@ -71,7 +83,7 @@ class Reader(Special):
             return self.pi() if expr is sympy.pi else self.exp(ONE)
         if isinstance(expr, sympy.Piecewise):
             return self._piecewise(expr)
-        if isinstance(expr, sympy.Sum) and len(expr.args[-1]) == 3:
+        if isinstance(expr, sympy.Sum) and len(expr.limits[-1]) == 3:
             return self._sum(expr)
         for head in type(expr).__mro__:
             if head in _HEADS:
@@ -154,10 +166,13 @@ class Reader(Special):
         start, stop = self.read(lo), self.read(hi)
         count = number_of(self.expanded(self.subtract(stop, start)))
         finite = isinstance(count, int) and count >= -1 and self.is_whole(start)
+        in_order = finite or (count is None and self.is_whole(start) and self.is_whole(stop))
+        if in_order and INDEX not in parts(expr) and _degree(body, index) <= SUMMED_DEGREE:
+            return self._sum_of_powers(self.read(replaced(body, {index: INDEX})), start, stop)
         if count is not None and finite and self.effort.reaches(Fraction(count, TERMS_A_STEP)):
             self.effort.spend(10 * int(count))
             return self.add(*(self.read(replaced(body, {index: lo + k})) for k in range(int(count) + 1)))
-        if contains(body, sympy.Sum):
+        if contains(body, sympy.Sum) or INDEX in parts(expr) or not self.is_whole(start):
             return single(self.base(expr))
         term = self.expanded(self.read(replaced(body, {index: INDEX})))
         if not term:
@@ -165,6 +180,22 @@ class Reader(Special):
         scale = term[min(term, key=hash)]
         key = "sum", frozen(self.times(term, {UNIT: 1 / scale}))
         return self.times({UNIT: scale}, self.opaque(key, start, stop))
+
+    def _sum_of_powers(self, polynomial: Form, start: Form, stop: Form) -> Form:
+        """Σ k^n = (B_(n+1)(stop + 1) - B_(n+1)(start)) / (n + 1), in Bernoulli's polynomials (DLMF 24.4.7)."""
+        key, totals = (self.as_base(self.read(INDEX)), UNIT), []
+        for term, number in self.expanded(polynomial, lambda base, _: self._holds(base, key[0])).items():
+            n = int(dict(term).get(key, 0))
+            coefficients = list(enumerate(fmpq_poly.bernoulli_poly(n + 1).coeffs()))
+            upper, lower = (
+                self.add(*(self.scale(self.power(end, constant(j)), c) for j, c in coefficients))
+                for end in (self.shifted(stop, 1), start)
+            )
+            totals.append(self.times({term - {(key, n)}: number / (n + 1)}, self.subtract(upper, lower)))
+        return self.add(*totals)
+
+    def _holds(self, base: Base, wanted: int) -> bool:
+        return any(b == wanted or self._holds(self.bases[b], wanted) for term in base.value or () for (b, _), _ in term)
 
     def between(self, a: Form, b: Form, lo: Form, hi: Form) -> Form:
         return self.subtract(self.lower_tail(a, b, hi), self.lower_tail(a, b, lo))

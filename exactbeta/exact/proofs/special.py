@@ -6,6 +6,7 @@ Each value is reached by a recurrence from the nearest one that is known. Where 
 from bisect import bisect_left, insort
 from collections.abc import Hashable, Iterator
 from fractions import Fraction
+from typing import Any
 
 from flint import fmpq
 
@@ -78,7 +79,9 @@ class Special(Ring):
         offsets, values = self._gammas[family]
         if offset not in values:
             at = bisect_left(offsets, offset)
-            near = min(offsets[max(at - 1, 0) : at + 1], key=lambda known: abs(known - offset), default=None)
+            near: Any = min(
+                offsets[max(at - 1, 0) : at + 1], key=lambda known: abs(Fraction(known - offset)), default=None
+            )
             if near is not None and self.effort.reaches(Fraction(abs(offset - near), NUMBERS_A_STEP if numeric else 1)):
                 value = self.product(values[near], self.rising(self.shifted(x, near - offset), int(offset - near)))
             elif numeric and offset.denominator == 2 and offset > 1:

@@ -34,17 +34,20 @@ def limited(kind: Any, body: Any, *limits: Any) -> Any:
     return node
 
 
+def built(kind: Any, args: list[Any]) -> Any:
+    """A node with exactly these arguments."""
+    if issubclass(kind, ExprWithLimits):
+        return limited(kind, *args)
+    if issubclass(kind, sympy.Add | sympy.Mul):
+        return kind._from_args(args, True)
+    if issubclass(kind, sympy.Pow | sympy.Rel | Application) and not issubclass(kind, _UNFLAGGED):
+        return kind(*args, evaluate=False)
+    return kind(*args)
+
+
 def rebuilt(node: Any, args: list[Any]) -> Any:
     """The node with other arguments."""
-    if all(new is old for new, old in zip(args, node.args, strict=True)):
-        return node
-    if isinstance(node, ExprWithLimits):
-        return limited(node.func, *args)
-    if isinstance(node, sympy.Add | sympy.Mul):
-        return node._from_args(args, True)
-    if isinstance(node, sympy.Pow | sympy.Rel | Application) and not isinstance(node, _UNFLAGGED):
-        return node.func(*args, evaluate=False)
-    return node.func(*args)
+    return node if all(new is old for new, old in zip(args, node.args, strict=True)) else built(node.func, args)
 
 
 def rewritten(expr: Any, rule: Callable[[Any], Any]) -> Any:

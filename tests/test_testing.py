@@ -1,0 +1,158 @@
+"""The assertions pass what is right, and fail what is wrong or undecided with a message that helps."""
+
+import math
+from decimal import Decimal
+from fractions import Fraction
+
+import mpmath
+import numpy as np
+import pytest
+import sympy
+from sympy import Piecewise, Rational, binomial, factorial, gamma
+
+import exactbeta as eb
+from exactbeta import Derivation, Exact, Step, theta
+from exactbeta.testing import assert_density, assert_derivation, assert_digits, assert_equal
+
+a, b, z, N, x = sympy.symbols("a b z N x")
+HALF = Rational(1, 2)
+uniform = eb.infer(eb.beta(1, 1), heads=z, trials=N)
+huge = eb.infer(eb.beta(1, 1), heads=10**9, tails=10**9).evidence
+
+EQUAL = [
+    (eb.infer(eb.beta(3, 3), "HTTT").evidence, Fraction(5, 84)),
+    ("25%", 0.25),
+    (uniform.evidence, 1 / ((N + 1) * binomial(N, z))),
+    (factorial(z) * factorial(N - z) / factorial(N + 1), uniform.evidence),
+    (eb.beta(a, b).density, theta ** (a - 1) * (1 - theta) ** (b - 1) * gamma(a + b) / (gamma(a) * gamma(b))),
+    (eb.beta(13, 33).density, sympy.expand(eb.beta(13, 33).density)),
+    (eb.beta(2, 1).density, 2.0 * sympy.Symbol("theta")),
+    (sympy.Integral(theta * eb.beta(a, b).density, (theta, 0, 1)), a / (a + b)),
+    (sympy.Integral(theta**2, (theta, 0, 1)), "1/3"),
+    (huge, sympy.beta(10**9 + 1, 10**9 + 1, evaluate=False)),
+    (eb.beta(0.5, 0.5).pdf(0), math.inf),
+    (eb.mixture([(1, eb.beta(2, 1)), (1, eb.beta(1, 2))]), eb.beta(1, 1)),
+    (uniform.posterior, eb.beta(z + 1, N - z + 1)),
+]
+
+
+@pytest.mark.parametrize(("actual", "expected"), EQUAL, ids=range(len(EQUAL)))
+def test_equal_however_written(actual, expected):
+    assert assert_equal(actual, expected) is None
+
+
+UNEQUAL = [
+    (Exact("5/84") + Exact(10) ** -60, "5/84", "differ by"),
+    (huge, 0, "differ by"),
+    (math.inf, 1, "not equal"),
+    (uniform.evidence, 1 / binomial(N, z), r"at N = \d+, z = \d+, actual is"),
+    (theta, theta * (1 + Rational(1, 10**40)), r"at theta = .*differ by"),
+    (eb.beta(2, 3), eb.beta(3, 2), r"at theta = .*pdf"),
+    (eb.beta(a, b), eb.beta(b, a), r"at a = .*pdf"),
+    (eb.discrete({0.2: 1, 0.4: 1}), eb.discrete({0.2: 1, 0.4: 2}), r"at theta = 1/5.*pmf is 1/2.* is 1/3"),
+    (eb.beta(2, 1), 2 * theta, r"\.density"),
+    (sympy.sin(x) ** 2 + sympy.cos(x) ** 2, 1, "could not decide"),
+]
+
+
+@pytest.mark.parametrize(("actual", "expected", "message"), UNEQUAL, ids=range(len(UNEQUAL)))
+def test_unequal_shows_both_and_why(actual, expected, message):
+    with pytest.raises(AssertionError, match=message) as caught:
+        assert_equal(actual, expected)
+    assert "actual:" in str(caught.value) and "expected:" in str(caught.value)
+
+
+def test_digits_of_each_type():
+    with mpmath.workdps(60):
+        third = mpmath.mpf(1) / 3
+    for value, right in [(1 / 3, 16), (np.float32(1 / 3), 8), (Decimal("0.33333"), 5), (third, 62), (0.0, 0)]:
+        if right:
+            assert_digits(value, "1/3", right)
+        with pytest.raises(AssertionError, match=f"^{right} digits are right"):
+            assert_digits(value, "1/3", right + 2)
+
+
+def test_digits_are_relative_and_of_the_float_itself():
+    assert_digits(huge.digits(30), huge, 30)
+    assert_digits(0.0, 0, 15)
+    assert_digits(math.inf, math.inf, 15)
+    for value, exact, digits in [(0.0, huge, 1), (1e-300, 0, 1), (math.nan, 1, 1), (math.inf, 1, 1), (0.1, "1/10", 20)]:
+        with pytest.raises(AssertionError, match="right, not"):
+            assert_digits(value, exact, digits)
+    with pytest.raises(eb.InvalidInput, match="digits=0"):
+        assert_digits(1.0, 1, 0)
+    with pytest.raises(eb.NoClosedForm):
+        assert_digits(1.0, a, 3)
+
+
+def test_the_density_of_every_continuous_prior(prior):
+    posterior = eb.infer(prior, "HTT").posterior
+    if any(posterior.pmf(at) > 0 for at in ("1/3", "1/2")):
+        with pytest.raises(AssertionError, match="integral"):
+            assert_density(posterior.density)
+    else:
+        assert_density(posterior.density)
+
+
+@pytest.mark.parametrize(
+    "density",
+    [
+        1,
+        2 * x,
+        3 * (2 * theta - 1) ** 2,
+        sympy.expand(eb.beta(13, 33).density),
+        2 - 4 * sympy.Abs(theta - HALF),
+        1 / (sympy.pi * sympy.sqrt(theta * (1 - theta))),
+        Piecewise((2, theta < HALF), (0, True)),
+        eb.infer(eb.beta(a, b), heads=z, trials=N).posterior.density,
+        eb.beta(a, b).truncate(0.2, 0.7).density,
+        eb.beta(10**9, 10**9 + 3).density,
+    ],
+    ids=range(10),
+)
+def test_densities(density):
+    assert assert_density(density) is None
+
+
+@pytest.mark.parametrize(
+    ("formula", "message"),
+    [
+        (4 * theta - 1, "negative"),
+        (-2 * theta, "negative"),
+        (((theta - HALF) ** 2 - Rational(1, 10**30)) / (Rational(1, 12) - Rational(1, 10**30)), "negative"),
+        (Piecewise((3, theta < HALF), (-1, True)), "negative"),
+        (2 * theta * (1 + Rational(1, 10**40)), "integral"),
+        (theta ** (a - 1) * (1 - theta) ** (b - 1), "integral"),
+        (1 / theta, "could not decide"),
+        (1 + a * (theta - HALF), "negative|could not decide"),
+    ],
+    ids=range(8),
+)
+def test_not_densities(formula, message):
+    with pytest.raises(AssertionError, match=message):
+        assert_density(formula)
+
+
+def test_the_first_failing_step_is_named():
+    steps = [Step(a + a, 2 * a, "Right."), Step(a * a, 2 * a, "Wrong.", given=True), Step(a, b, "Also wrong.")]
+    with pytest.raises(AssertionError, match=r"(?s)step 2 of 3 is refuted: Wrong\..*does not define a new name"):
+        assert_derivation(Derivation(steps))
+    with pytest.raises(AssertionError, match="step 1 of 1 is undecided"):
+        assert_derivation(Derivation([Step(sympy.Function("f")(a), 1, "Unknown.")]))
+    with pytest.raises(eb.InvalidInput, match="not a Derivation"):
+        assert_derivation(steps)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: assert_equal(1, 2),
+        lambda: assert_digits(1.0, 2, 3),
+        lambda: assert_density(theta),
+        lambda: assert_derivation(Derivation([Step(1, 2, "No.")])),
+    ],
+)
+def test_a_failure_points_at_the_caller(call):
+    with pytest.raises(AssertionError) as caught:
+        call()
+    assert str(caught.traceback.filter(caught)[-1].path) == __file__
