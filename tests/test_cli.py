@@ -76,7 +76,7 @@ assert "matplotlib" in sys.modules and "matplotlib.pyplot" not in sys.modules
 def test_a_closed_pipe_is_no_error():
     reading, writing = os.pipe()
     os.close(reading)
-    done = python("-m", "exactbeta", *JOB, stdout=writing)
+    done = python("-m", "exactbeta", *JOB, stdout=writing, PYTHONUNBUFFERED="")
     os.close(writing)
     assert (done.returncode, done.stderr) == (0, b"")
 

@@ -248,6 +248,11 @@ def test_the_users_own_axes(layout):
     assert_legible(axes)
 
 
+def test_small_axes_get_smaller_text():
+    axes = pyplot.subplots(3)[1]
+    assert_legible(eb.plot(eb.infer(JEFFREYS, heads=3, tails=10**5), ax=axes, shade=(3e-5, None)))
+
+
 @pytest.mark.parametrize("n", [0, 1, 20, 250])
 def test_the_predictive_is_bars(n):
     ax, law = eb.plot(eb.beta(13, 33).predictive(n)), stats.betabinom(n, 13, 33)

@@ -70,6 +70,11 @@ def distribution(subject: Distribution, axes: Sequence[Axes], options: Options) 
     shape, earlier = of_distribution(subject), len(axes[0].lines)
     color = options.color or (_LATER_COLORS[(earlier - 1) % len(_LATER_COLORS)] if earlier else SKY)
     ink = color if earlier else None
+    if earlier == 1:  # now that there are two, the first one's marks need its colour too
+        first = axes[0].lines[0].get_color()
+        for mark in (*axes[0].texts, *axes[0].collections):
+            if str(mark.get_gid()).startswith(("above", "below", "region")):
+                mark.set_color(DEEP if first == SKY else first)
     panel = Panel(axes[0], including(_view(shape, 1 if earlier else SPIKE), options, WHOLE), fixed=bool(options.xlim))
     panel.draw(shape, color, options.label or name_of(subject))
     panel.notes([options.label or name_of(subject), *_marked(panel, subject, shape, options, ink)], ink)
@@ -93,7 +98,7 @@ def three_panels(inference: Inference, axes: Sequence[Axes], options: Options) -
     middle.notes([_data(inference)])
     extras = _marked(bottom, inference.posterior, posterior, options)
     bottom.notes([options.label or name_of(inference.posterior), _evidence(inference), *extras])
-    units = f"\nin units of $10^{{{exponent}}}$" if exponent else ""
+    units = f"\n{'in units of' if exponent > -(10**10) else '÷'} $10^{{{exponent}}}$" if exponent else ""
     top.finish("Prior", _xlabel(top, options), "P(θ)")
     middle.finish("Likelihood", _xlabel(middle, options), f"P(D|θ){units}")
     bottom.finish("Posterior", _xlabel(bottom, options), "P(θ|D)")
@@ -110,14 +115,17 @@ def overlaid(inference: Inference, axes: Sequence[Axes], options: Options) -> No
     tallest = max(prior.masses.max(initial=0), posterior.masses.max(initial=0))
     height = likelihood.y.max(initial=likelihood.masses.sum())
     likelihood = likelihood.scaled(1 / height)
-    likelihood = likelihood.scaled(1 / likelihood.area if has_curves and len(likelihood.x) else tallest)
+    likelihood = likelihood.scaled(1 / likelihood.area if has_curves and len(likelihood.x) else tallest or 1)
     before, after = name_of(inference.prior), options.label or name_of(inference.posterior)
     short = options.label or len(before + after) <= LONGEST_NAME
     names = (f"prior: {before}", f"posterior: {after}") if short else ("prior", "posterior")
+    scaled = "likelihood (scaled)"
     panel.curve(prior, GREY, names[0], fill=0, linestyle="--", linewidth=1.6)
-    panel.curve(likelihood, DEEP, "likelihood (scaled)", fill=0, linestyle=":", linewidth=1.8, zorder=3.5)
+    panel.curve(likelihood, DEEP, scaled, fill=0, linestyle=":", linewidth=1.8, zorder=3.5)
     panel.curve(posterior, options.color or SKY, names[1])
-    panel.stems([(prior, GREY, names[0]), (posterior, options.color or SKY, names[1])], has_curves)
+    panel.stems(
+        [(prior, GREY, names[0]), (likelihood, DEEP, scaled), (posterior, options.color or SKY, names[1])], has_curves
+    )
     extras = _marked(panel, inference.posterior, posterior, options)
     panel.notes([_data(inference), _evidence(inference), *extras])
     panel.legend()

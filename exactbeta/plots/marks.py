@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 from exactbeta.errors import TooLarge, Undecided
@@ -35,26 +34,31 @@ def _region(panel: Panel, name: str, runs: list[Run], color: Any, whole: bool = 
     return [] if len(runs) == 1 else [f"━ {name}, in {len(runs):,} parts"]
 
 
-def _wanted(options: Options, quick: bool, find: Callable[[Exact], list[Run]]) -> list[Run]:
-    """The region. One that was not asked for is left out if it is slow to find or can't be proved."""
-    if options.mass is None or not (quick or options.insist):
-        return []
-    with suppress(*(() if options.insist else (TooLarge, Undecided))):
-        return find(options.mass)
+def _attempt(options: Options, quick: bool, draw: Callable[[Exact], list[str]]) -> list[str]:
+    """Draw the region. One that was not asked for is left out if it is slow to find or can't be proved."""
+    if options.mass is not None and (quick or options.insist):
+        with suppress(*(() if options.insist else (TooLarge, Undecided))):
+            return draw(options.mass)
     return []
 
 
 def densest(panel: Panel, distribution: Distribution, options: Options, color: Any = None) -> list[str]:
     """Draw the highest-density region, and return any note on it."""
-    runs = _wanted(options, is_quick_to_search(distribution), partial(densest_runs, distribution))
-    return _region(panel, region_name(options.mass, runs), runs, color) if runs and options.mass else []
+
+    def draw(mass: Exact) -> list[str]:
+        runs = densest_runs(distribution, mass)
+        return _region(panel, region_name(mass, runs), runs, color)
+
+    return _attempt(options, is_quick_to_search(distribution), draw)
 
 
 def central(panel: Panel, subject: Quantity, options: Options, quick: bool, whole: bool = False) -> None:
     """Draw the equal-tailed interval."""
-    runs = _wanted(options, quick, lambda mass: [Run(*subject.interval(mass), 0)])
-    if runs and options.mass:
-        _region(panel, f"{percent(options.mass)} central interval", runs, None, whole)
+
+    def draw(mass: Exact) -> list[str]:
+        return _region(panel, f"{percent(mass)} central interval", [Run(*subject.interval(mass), 0)], None, whole)
+
+    _attempt(options, quick, draw)
 
 
 def chance(symbol: str, ends: Interval, prob: Callable[[Exact, Exact], Exact]) -> str:

@@ -49,8 +49,8 @@ class Panel:
     """
 
     def __init__(self, ax: Axes, view: Span, fixed: bool = False) -> None:
-        self.ax, self.top, self.size = ax, 0.0, 0.95 * rcParams["font.size"]
         self.width, self.height = size_of(ax)
+        self.ax, self.top, self.size = ax, 0.0, min(0.95 * rcParams["font.size"], self.height / 12)
         self.rows = {band: len({t.get_gid() for t in ax.texts if band in str(t.get_gid())}) for band in ROW}
         if ax.has_data():
             self.top = ax.get_ylim()[1] * (1 - self._share("above"))
@@ -59,7 +59,10 @@ class Panel:
         self.bands: list[Rectangle] = []
 
     def _share(self, band: str) -> float:
-        return min((ROW[band] * self.rows[band] + (0.8 if band == "above" else 0.2)) * self.size / self.height, 0.42)
+        return min(
+            (ROW[band] * self.rows[band] + (0.8 if band == "above" else 0.2)) * self.size / self.height,
+            0.62 if band == "above" else 0.33,
+        )
 
     def _next_row(self, band: str) -> tuple[int, str]:
         self.rows[band] += 1
@@ -88,6 +91,8 @@ class Panel:
         transform = Affine2D().scale(1, scale) + self.ax.transData
         for (shape, color, label), kept in zip(layers, shown, strict=True):
             x, y, few = shape.points[kept], shape.masses[kept], kept.sum() <= 60
+            if not len(x):
+                continue
             style = {"color": color, "transform": transform, "zorder": 4, "clip_on": False}
             self.ax.vlines(x, 0, y, linewidth=2.2 if few else 0.8, alpha=1 if few else 0.5, **style)
             self.ax.plot(x, y, "o", markersize=6 if few else 1.5, label=None if len(shape.x) else label, **style)
@@ -152,8 +157,8 @@ class Panel:
         lines, names = self.ax.get_legend_handles_labels()
         needed = [text_width(name, self.size) + 2.8 * self.size for name in names]
         room = self.width * (1 - 2 * INSET)
-        columns = len(names) if 0.8 * sum(needed) < room else 1
-        size = self.size * min(1, room / (sum(needed) if columns > 1 else max(needed)))
+        columns = max(len(names), 1) if 0.8 * sum(needed) < room else 1
+        size = self.size * min(1, room / (sum(needed) if columns > 1 else max(needed, default=1)))
         anchor = self.ax.transAxes + self._shift(-(ROW["above"] * self.rows["above"] + 0.4) * self.size)
         legend = self.ax.legend(
             lines, names, loc="upper left", ncols=columns, frameon=False, fontsize=size, bbox_to_anchor=(INSET, 1),

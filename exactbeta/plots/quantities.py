@@ -13,8 +13,9 @@ from exactbeta.compare.hypotheses import Comparison
 from exactbeta.exact import Exact
 from exactbeta.exact.tools import rough
 from exactbeta.model.distribution import Distribution
+from exactbeta.model.measure import Measure
 from exactbeta.model.names import counted, decimal
-from exactbeta.model.predictive import Predictive
+from exactbeta.model.predictive import SUMMED_FLIPS, Predictive
 from exactbeta.plots import marks
 from exactbeta.plots.convolution import of_contrast
 from exactbeta.plots.densities import including, name_of
@@ -23,13 +24,28 @@ from exactbeta.plots.options import Options
 from exactbeta.plots.panel import DEEP, GREY, SKY, Panel
 from exactbeta.plots.shapes import of_predictive
 
-QUICK_PAIRS = 16  # of pieces, each of which costs an integral at every step of a quantile's search
 MOST_MODELS = 20
 LONGEST_MODEL_NAME = 40
 
 
 def _prob(subject: Predictive | Contrast, lo: Exact, hi: Exact) -> Exact:
     return subject.cdf(hi) - subject.cdf(lo) + subject.pmf(lo)
+
+
+def _integrals(measure: Measure) -> float:
+    """About what a tail costs, in integrals of a plain beta. A quantile takes some dozens of tails."""
+    slabs = [slab for _, slab in measure.slabs]
+    if any(not 0.05 <= rough(shape) <= 1e10 for slab in slabs for shape in (slab.a, slab.b)):
+        return math.inf
+    return sum(1 if slab.is_plain else 2 for slab in slabs) + len(measure.atoms[0]) / 25
+
+
+def _has_quick_quantiles(subject: Predictive | Contrast) -> bool:
+    if isinstance(subject, Contrast):
+        return _integrals(subject.x.measure) * _integrals(subject.y.measure) <= 16
+    measure = subject.measure
+    most_flips = 10**12 if all(slab.is_plain for _, slab in measure.slabs) else 1000
+    return subject.n <= most_flips and _integrals(measure) <= (50 if subject.n <= SUMMED_FLIPS else 4)
 
 
 def predictive(subject: Predictive, axes: Sequence[Axes], options: Options) -> None:
@@ -41,7 +57,7 @@ def predictive(subject: Predictive, axes: Sequence[Axes], options: Options) -> N
     else:
         lo, hi = marks.floats(options.shade) if options.shade else (math.inf, math.inf)
         panel.bars(shape, [DEEP if lo <= k <= hi else color for k in shape.points])
-    marks.central(panel, subject, options, len(subject.measure.slabs) <= QUICK_PAIRS, whole=True)
+    marks.central(panel, subject, options, _has_quick_quantiles(subject), whole=True)
     extras = marks.areas(panel, replace(shape, points=shape.x[:0]), "K", partial(_prob, subject), options)
     panel.notes([options.label or f"θ ~ {name_of(Distribution(subject.measure))}", *extras])
     xlabel = f"K, the number of heads in {subject.n:,} more flip{'s' * (subject.n != 1)}"
@@ -62,7 +78,7 @@ def contrast(subject: Contrast, axes: Sequence[Axes], options: Options) -> None:
         panel.cut_off(min(1.04 * shape.y.max(), 2 * panel.top))
     panel.stems([(shape, color, None)], len(shape.x) > 0)
     panel.ax.vlines(rough(subject.neutral), 0, panel.top, color=GREY, linestyle="--", linewidth=1, zorder=2.5)
-    marks.central(panel, subject, options, len(subject.x.measure.live) * len(subject.y.measure.live) <= QUICK_PAIRS)
+    marks.central(panel, subject, options, _has_quick_quantiles(subject))
     names = [options.label] if options.label else [f"X ~ {name_of(subject.x)}", f"Y ~ {name_of(subject.y)}"]
     panel.notes([*names, *marks.areas(panel, shape, symbol, partial(_prob, subject), options)])
     panel.finish(title, xlabel, "density" if len(shape.x) else "probability")

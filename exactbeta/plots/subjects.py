@@ -47,7 +47,7 @@ def new_axes(figure: Callable[..., Figure], subject: Any, panels: int) -> list[A
         return [figure(figsize=(7 * unit, height * unit), layout="constrained").subplots()]
     panel, gap = (1.75 if panels > 1 else 3.0), 0.92
     height = panels * (panel + gap) + 0.05
-    margins = {"left": 1 / 7, "right": 1 - 0.72 / 7, "bottom": 0.58 / height, "top": 1 - 0.39 / height}
+    margins = {"left": 1 / 7, "right": 1 - 0.85 / 7, "bottom": 0.58 / height, "top": 1 - 0.39 / height}
     canvas = figure(figsize=(7 * unit, height * unit), layout="none")
     axes = list(canvas.subplots(panels, squeeze=False, gridspec_kw=margins | {"hspace": gap / panel}).flat)
     canvas.align_ylabels(axes)
