@@ -107,6 +107,9 @@ def _print(text: str) -> None:
 
 
 def _run(options: argparse.Namespace) -> str:
+    for name, value in vars(options).items():
+        if value == []:  # what argparse makes of --name=--
+            raise InvalidInput(f"--{name} has no value; see exactbeta --help")
     prior = eb.beta(*options.prior)
     if options.flips is None and [options.heads, options.tails, options.trials].count(None) > 1:
         raise InvalidInput("give the data as --flips, or as --heads with --tails or --trials")

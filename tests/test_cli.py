@@ -60,6 +60,11 @@ def test_picture_formats(folder, name, start):
     assert b"CreationDate" not in (folder / name).read_bytes()
 
 
+def test_a_picture_leaves_out_an_hdi_that_is_out_of_reach(folder):
+    assert run("--prior", "1e9999", "1e-9999", "--flips", "H", "--plot", "a.svg")[0] == 0
+    assert "HDI" not in (folder / "a.svg").read_text("utf-8")
+
+
 def test_only_what_is_asked_for_is_imported():
     script = f"""
 import sys
@@ -122,6 +127,7 @@ def test_the_examples_in_the_help_run(capsys):
         ("--prior 1 1 --heads -3 --tails 1", "heads=-3"),
         ("--prior 1 1 --heads 12 --trials 10", "heads=12 is more than trials=10"),
         ("--prior 1 1 --heads 1e19 --tails 1", "limit"),
+        ("--prior 1 1 --flips=--", "flips"),
         ("--prior 1 1 --flips HXT", "position 1"),
         ("--prior 1 1 --flips H --heads 1", "both"),
         ("--prior 1 1 --flips H --mass 95", '"95%"'),

@@ -16,6 +16,7 @@ from matplotlib.colors import to_hex
 from scipy import integrate, stats
 
 import exactbeta as eb
+from tests.priors import PRIORS
 
 JEFFREYS = eb.beta(0.5, 0.5)
 MAIN = eb.infer(eb.beta(3, 3), heads=10, tails=30)
@@ -269,8 +270,9 @@ def test_a_tail_of_the_predictive_is_shaded():
     assert "P(K ≥ 3) = 2/5 = 0.4" in words(ax)
 
 
-def test_a_billion_more_flips(prior):
-    ax = eb.plot(prior.predictive(10**9), mass=None)
+@pytest.mark.parametrize("kind", ["beta", "jeffreys", "discrete", "truncated", "spike and slab"])
+def test_a_billion_more_flips(kind):
+    ax = eb.plot(PRIORS[kind]().predictive(10**9), mass=None)
     x, y = curve(ax)
     assert np.trapezoid(y, x) + (y[0] + y[-1]) / 2 == pytest.approx(1, abs=3e-3)
     assert_legible(ax)

@@ -1,11 +1,12 @@
 """Short text for numbers, and names for distributions, written as the calls that would build them."""
 
 import math
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from exactbeta.errors import ExactBetaError, TooLarge
+from exactbeta.errors import ExactBetaError, TooLarge, Undecided
 from exactbeta.exact import Exact, theta
 from exactbeta.exact.curves.polynomials import to_formula
 from exactbeta.exact.tools import ONE, ZERO, is_whole, rough, same, short_fraction
@@ -32,14 +33,17 @@ def number_name(x: Exact) -> str:
 
 
 def decimal(x: Exact, digits: int = 4) -> str:
-    """So many significant digits. A number below 1 never rounds to 1: it is shown as 1 - its distance."""
+    """So many significant digits. A number that would round up to 1 is shown as 1 - its distance."""
     if same(x, ZERO) or same(x, ONE):
         return str(x)
     try:
         text = f"{x:#.{digits}g}".removesuffix(".").replace(".e", "e")
     except TooLarge:  # its exponent is past those of a Decimal
         return f"exp({x.log():#.{digits}g})"
-    return f"1 - {decimal(1 - x, digits)}" if Decimal(text) == 1 and x < 1 else text
+    with suppress(Undecided):  # the distance is lost in cancellation, and the rounding is right all the same
+        if Decimal(text) == 1 and x < 1:
+            return f"1 - {decimal(1 - x, digits)}"
+    return text
 
 
 def _approximation(x: Exact, fraction: Any, digits: int) -> str:
@@ -78,13 +82,13 @@ def interval_ends(lo: Exact, hi: Exact, digits: int = 4) -> tuple[str, str]:
     size, width = max(abs(rough(lo)), abs(rough(hi))), rough(hi - lo)
     if rough(1 - hi) >= 0 and rough(1 - lo) < 0.1**digits / 2:
         size = rough(1 - lo)
-    if 0 < width < size < math.inf:
+    if 0 < 10 * width < size < math.inf:
         digits = max(digits, 2 + min(math.ceil(math.log10(size) - math.log10(width)), 24))
     return decimal(lo, digits), decimal(hi, digits)
 
 
 def percent(mass: Exact) -> str:
-    return f"{100 * mass:.20g}%" if is_whole(mass * 10**20) else f"{100 * mass:.6g}%"
+    return f"{100 * mass:.40g}%" if is_whole(mass * 10**40) else f"{100 * mass:.6g}%"
 
 
 def counted(count: Exact, noun: str) -> str:

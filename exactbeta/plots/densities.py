@@ -74,7 +74,7 @@ def distribution(subject: Distribution, axes: Sequence[Axes], options: Options) 
         first = axes[0].lines[0].get_color()
         for mark in (*axes[0].texts, *axes[0].collections):
             if str(mark.get_gid()).startswith(("above", "below", "region")):
-                mark.set_color(DEEP if first == SKY else first)
+                mark.set(color=DEEP if first == SKY else first)
     panel = Panel(axes[0], including(_view(shape, 1 if earlier else SPIKE), options, WHOLE), fixed=bool(options.xlim))
     panel.draw(shape, color, options.label or name_of(subject))
     panel.notes([options.label or name_of(subject), *_marked(panel, subject, shape, options, ink)], ink)
