@@ -11,5 +11,4 @@ BREAK_PAIRS = 10**6  # pairs of atoms or intervals in a quantile of a difference
 
 # Values found by search or by quadrature cost more for each digit.
 QUANTILE_DIGITS = 10**4
-LARGE_SHAPE_DIGITS = 1500
 INTEGRAL_DIGITS = 300

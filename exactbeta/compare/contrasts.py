@@ -68,7 +68,7 @@ class Contrast(Quantity):
         (x_lo, x_hi), (y_lo, y_hi) = self.x.support(), self.y.support()
         return self._combine(x_lo, y_hi), self._combine(x_hi, y_lo)
 
-    def _on_arrays(self, name: str) -> Callable[..., Any]:
+    def _function(self, name: str) -> Callable[..., Any]:
         def function(values: Any) -> Any:
             points = arguments.floats(values, "x")
             answers = [math.nan if math.isnan(value) else float(getattr(self, name)(value)) for value in points.flat]
@@ -119,7 +119,7 @@ class Contrast(Quantity):
         from_y = dot((mass, first.pdf(back.at(t))) for t, mass in zip(*second.atoms, strict=True)) / second.norm
         moving = [(t, mass) for t, mass in zip(*first.atoms, strict=True) if not self._at_origin(t)]
         from_x = dot((mass, second.pdf(line.at(t))) for t, mass in moving) / first.norm * line.slope
-        if same(line[:], SAME[:]):
+        if same(line, SAME):
             between = total(_product_area(mine, theirs) for mine in first.terms for theirs in second.terms)
         else:
             between = against_density(second.terms, first.terms, back)
@@ -162,6 +162,7 @@ def _product_area(first: Term, second: Term) -> Exact:
     return m * n * area(Kernel(f.a + g.a - 1, f.b + g.b - 1, lo, hi, polynomials.times(f.q, g.q))) if lo < hi else ZERO
 
 
+@dataclass(frozen=True, repr=False)
 class Difference(Contrast):
     kind, neutral = "difference", ZERO
 
@@ -182,6 +183,7 @@ class Difference(Contrast):
         return self.x.mean() - self.y.mean()
 
 
+@dataclass(frozen=True, repr=False)
 class Ratio(Contrast):
     kind, neutral = "ratio", ONE
 

@@ -22,7 +22,7 @@ def tied(x: Measure, y: Measure, line: Line = SAME) -> Exact:
 
 def above(x: Measure, y: Measure, line: Line = SAME) -> Exact:
     """P(Y < line(X)). The likelier order is held as one minus the other, so that both keep their digits."""
-    if same(line[:], SAME[:]) and (same(x, y) or (x.is_symmetric and y.is_symmetric)):
+    if same(line, SAME) and (same(x, y) or (x.is_symmetric and y.is_symmetric)):
         return (1 - tied(x, y)) / 2
     if rough(line.at(x.mean) - y.mean) > 0:
         return 1 - _above(y, x, line.inverse()) - tied(x, y, line)
@@ -43,7 +43,7 @@ def _between_slabs(x: Measure, y: Measure, line: Line) -> Exact:
     def is_finite_sum(first: Slab, second: Slab) -> bool:
         return first.is_plain and second.is_plain and any(is_whole(s.a) and is_whole(s.b) for s in (first, second))
 
-    if same(line[:], SAME[:]) and len(x.slabs) * len(y.slabs) <= SUMMED_PAIRS:
+    if same(line, SAME) and len(x.slabs) * len(y.slabs) <= SUMMED_PAIRS:
         pairs = [(m * n, first, second) for m, first in x.slabs for n, second in y.slabs]
         if all(is_finite_sum(first, second) for _, first, second in pairs):
             return dot((mass, exceeds(first, second)) for mass, first, second in pairs) / (x.norm * y.norm)

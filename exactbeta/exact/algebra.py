@@ -4,6 +4,7 @@ Short rationals are worked out at once. Anything else is kept as a flat sum or p
 cancel, so that 1 - (1 - x) is x itself and keeps its relative accuracy.
 """
 
+import weakref
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
@@ -12,13 +13,14 @@ from flint import arb, ctx, fmpq, fmpz
 
 from exactbeta.exact import gammas
 from exactbeta.exact.nodes import Formulas, Node, Real, ball, precision, ratio, rational_formula, size
-from exactbeta.exact.ratios import Ratio, pairwise
+from exactbeta.exact.ratios import Ratio, ratio_product, ratio_sum
 from exactbeta.lazy import lazy
 
 ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
 EAGER_BITS = 2**14  # a rational that outgrows this becomes a node, and arithmetic on it is put off
 EAGER_POWER_BITS = 2**11
-FLAT = 24  # a longer sum or product is nested, not copied, so that n operations take O(n) time
+MANY_BITS = 4000  # past this, exact binary splitting beats working in balls
+FLAT = 12  # a longer sum or product is nested, not copied, so that n operations take O(n) time
 Parts = dict[Node, fmpq]
 
 
@@ -52,6 +54,9 @@ class Beta(Node):
         self.depends_on(a, b)
 
     def ball(self) -> arb:
+        a, b = self.a, self.b
+        if ctx.prec > MANY_BITS and isinstance(a, fmpq) and isinstance(b, fmpq) and a + b < 100 * ctx.prec:
+            return arb.gamma_fmpq(a) * arb.gamma_fmpq(b) / arb.gamma_fmpq(a + b)  # needs no Bernoulli numbers
         with precision(ctx.prec + (0 if self.children else guard_bits(ball(self.a) + ball(self.b)))):
             return log_beta(ball(self.a), ball(self.b)).exp()
 
@@ -116,7 +121,7 @@ class Sum(Node):
 
     def ratio(self) -> Ratio:
         terms = [node.exact.times(Ratio(number.p, number.q)) for node, number in self.terms.items() if node.exact]
-        return pairwise(Ratio.plus, [*terms, Ratio(self.constant.p, self.constant.q)] if self.constant else terms)
+        return ratio_sum([*terms, Ratio(self.constant.p, self.constant.q)] if self.constant else terms)
 
     def formula(self, of: Formulas) -> sympy.Expr:
         return sympy.Add(of(self.constant), *(of(number) * of(node) for node, number in self.terms.items()))
@@ -130,7 +135,7 @@ class Power(sympy.Function):
     def _eval_is_positive(self) -> bool | None:
         return self.args[0].is_positive or None
 
-    def _eval_evalf(self, prec: int) -> sympy.Expr:
+    def _eval_evalf(self, prec: int) -> Any:
         return self._held()._eval_evalf(prec)
 
     def _held(self) -> sympy.Expr:
@@ -148,6 +153,8 @@ class Power(sympy.Function):
 
 class Product(Node):
     """Π node ** exponent. A node with a fractional exponent is not negative."""
+
+    neighbour: "weakref.ref[Product] | None" = None
 
     def __init__(self, factors: Parts) -> None:
         self.factors = factors
@@ -188,15 +195,18 @@ class Product(Node):
         return None if runs is None or len(sizes) < len(others) else gammas.size_of(runs) + sum(sizes)
 
     def ratio(self) -> Ratio | None:
+        neighbour = self.neighbour and self.neighbour()
+        if neighbour and neighbour.exact and (step := ratio(multiply(self, power(neighbour, -ONE)), 4096)):
+            return neighbour.exact.times(step)
         betas, runs, others = self._split
-        ratios = [gammas.beta_product(betas, runs or [])] if betas else []
+        powers = [(gammas.beta_product(betas, runs or []), 1)] if betas else []
         for node in others:
             exponent = self.factors[node]
             base = node.exact if node.exact is None or exponent.q == 1 else node.exact.root(int(exponent.q))
             if base is None:
                 return None
-            ratios.append(base.power(int(exponent.p)))
-        return pairwise(Ratio.times, ratios)
+            powers.append((base, int(exponent.p)))
+        return ratio_product(powers)
 
     def formula(self, of: Formulas) -> sympy.Expr:
         def raised(node: Node, exponent: fmpq) -> sympy.Expr:
@@ -210,7 +220,7 @@ def _float(x: fmpq) -> float:
     return float(min(x, fmpq(2**200)))
 
 
-def _short(x: fmpq) -> Real:
+def rational(x: fmpq) -> Real:
     return x if x.height_bits() <= EAGER_BITS else Constant(x)
 
 
@@ -226,7 +236,7 @@ def _gather(parts: Parts, more: Iterable[tuple[Node, fmpq]]) -> None:
 
 def _sum(constant: fmpq, terms: Parts) -> Real:
     if not terms:
-        return _short(constant)
+        return rational(constant)
     if constant.height_bits() > EAGER_BITS:
         return add(_sum(ZERO, terms), Constant(constant))
     if not constant and len(terms) == 1:
@@ -256,11 +266,16 @@ def total(values: Iterable[Real]) -> Real:
 
 
 def add(x: Real, y: Real) -> Real:
-    return total((x, y)) if isinstance(x, Node) or isinstance(y, Node) else _short(x + y)
+    return total((x, y)) if isinstance(x, Node) or isinstance(y, Node) else rational(x + y)
 
 
 def subtract(x: Real, y: Real) -> Real:
     return add(x, multiply(-ONE, y)) if isinstance(y, Node) else add(x, -y)
+
+
+def unscaled(x: object) -> object:
+    """The node of which x is a rational multiple."""
+    return next(iter(x.terms)) if isinstance(x, Sum) and not x.constant and len(x.terms) == 1 else x
 
 
 def _factored(x: Node) -> tuple[fmpq, Parts]:
@@ -276,7 +291,7 @@ def _product(number: fmpq, factors: Parts) -> Real:
             number *= short
             del factors[node]
     if not factors:
-        return _short(number)
+        return rational(number)
     alone = len(factors) == 1 and ONE in factors.values()
     return multiply(number, next(iter(factors)) if alone else Product(factors))
 
@@ -284,7 +299,7 @@ def _product(number: fmpq, factors: Parts) -> Real:
 def multiply(x: Real, y: Real) -> Real:
     if not isinstance(y, Node):
         if not isinstance(x, Node):
-            return _short(x * y)
+            return rational(x * y)
         x, y = y, x
     assert isinstance(y, Node)
     if isinstance(x, Node):
@@ -300,10 +315,10 @@ def multiply(x: Real, y: Real) -> Real:
 
 
 def _short_power(base: fmpq, exponent: fmpq) -> fmpq | None:
-    if exponent.q != 1:
-        root = Ratio(base.p, base.q).root(int(exponent.q))
-        return root and _short_power(fmpq(*root), fmpq(exponent.p))
-    bits, n = base.height_bits(), int(exponent.p)
+    bits, n, degree = base.height_bits(), int(exponent.p), int(exponent.q)
+    if degree != 1:
+        root = Ratio(base.p, base.q).root(degree)
+        return root and _short_power(fmpq(*root), fmpq(n))
     if bits == 1:
         return base ** (2 - n % 2) if n else ONE
     return base**n if bits * abs(n) <= (EAGER_BITS if abs(n) <= 2 else EAGER_POWER_BITS) else None
@@ -325,8 +340,8 @@ def power(base: Real, exponent: fmpq) -> Real:
 def scaled(mantissa: fmpz | int, base: int, exponent: int) -> Real:
     """mantissa · base ** exponent, at any exponent."""
     if abs(exponent) * base.bit_length() <= EAGER_BITS:
-        return _short(mantissa * fmpq(base) ** exponent)
-    return multiply(_short(fmpq(mantissa)), power(fmpq(base), fmpq(exponent)))
+        return rational(mantissa * fmpq(base) ** exponent)
+    return multiply(rational(fmpq(mantissa)), power(fmpq(base), fmpq(exponent)))
 
 
 def dyadic(point: arb) -> Real:

@@ -60,14 +60,14 @@ def accurate(value: Real, bits: int) -> arb:
         return enclose(value, bits + 4)
     if bits > 2000:
         ratio(value, 100 * bits)  # gamma functions to many digits cost more than a short fraction
-    working, nonzero = max(bits + 20, FIRST_BITS), value.positive
+    working, nonzero, retried = max(bits + 20, FIRST_BITS), value.positive, False
     while working <= value.ceiling:
         enclosure = enclose(value, working)
         reached = enclosure.rel_accuracy_bits() if enclosure.is_finite() else 0
         if reached >= bits:
             return enclosure
         if reached > 0:
-            working += max(bits - reached + 20, working // 4)
+            working = max(working + bits - reached + 20, min(working + working // 8, value.ceiling))
         elif not nonzero and enclosure.is_finite():
             if not sign(value):
                 return arb(0)
@@ -75,7 +75,8 @@ def accurate(value: Real, bits: int) -> arb:
         elif not value.exact and ratio(value, CHEAP_FRACTION_BITS):
             continue
         else:
-            working *= 2
+            working = 2 * working if retried or not value.positive else working + 8  # asking twice may be enough
+            retried = True
     if ratio(value):
         return enclose(value, bits + 4)
     raise TooLarge(

@@ -14,12 +14,16 @@ from exactbeta import limits
 from exactbeta.errors import ExactBetaError, InvalidInput, TooLarge
 from exactbeta.exact import algebra, decide, rounding
 from exactbeta.exact.nodes import Node, Real, children, formula, ratio, rational_formula, walk
-from exactbeta.exact.values import Value, is_infinite, is_symbolic
+from exactbeta.exact.values import Value, is_symbolic
 
 SHOWN_DIGITS = 10
 SHORT_BITS = 100
 SHORT_FORM = 100  # characters
-_SPEC = re.compile(r"(?:.?[<>=^])?[-+ ]?z?#?\d*[,_]?(?:\.(\d+))?([eEfFgG%]?)", re.DOTALL)
+_SPEC = re.compile(
+    r"(?:(?P<fill>.)?(?P<align>[<>=^]))?(?P<sign>[-+ ]?z?)(?P<alternate>#?)(?P<zero>0?)(?P<width>\d*)(?P<group>[,_]?)"
+    r"(?:\.(?P<places>\d+))?(?P<kind>[eEfFgG%]?)",
+    re.DOTALL,
+)
 
 
 def _is_long(number: Any) -> bool:
@@ -28,7 +32,7 @@ def _is_long(number: Any) -> bool:
 
 class Text(StrPrinter):
     def _print_beta(self, expr: Any) -> str:
-        return f"B({self.stringify(expr.args, ', ')})"
+        return f"B({self._print(expr.args[0])}, {self._print(expr.args[1])})"
 
 
 class Latex(LatexPrinter):
@@ -82,6 +86,10 @@ def shown(value: Value, latex: bool = False) -> str:
     if (fraction := short_fraction(value)) is not None:
         return printer.doprint(fraction)
     form, decimal = _closed_form(value), _decimal(value)
+    if form is not None and form.is_Rational:
+        return printer.doprint(form)
+    if not decimal.strip("0."):
+        return "0"
     if latex:
         decimal = re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", decimal).replace("+/-", r"\pm")
     about = r"\approx" if latex else "≈"
@@ -93,12 +101,12 @@ def formatted(value: Value, spec: str) -> str:
     match = _SPEC.fullmatch(spec)
     if match is None:
         raise InvalidInput(f"{spec!r} is not a format for a number; try '.3e', '.4f', '.6g' or '.1%'")
-    kind = match[2].lower()
-    if is_symbolic(value) or not (kind or match[1]):
+    kind = match["kind"].lower()
+    if is_symbolic(value) or not (kind or match["places"]):
         return format(shown(value), re.sub(r"(\.\d+)?[eEfFgG%]?$", "", spec))
-    if is_infinite(value):
-        return format(float(value), spec)  # type: ignore[arg-type]
-    places = int(match[1] or 6)
+    if isinstance(value, sympy.Expr):
+        return format(float(value), spec)
+    places = int(match["places"] or 6)
     if places > limits.DIGITS:
         raise TooLarge(f"{places:,} digits is past the limit of {limits.DIGITS:,}; ask for fewer")
     if kind in ("f", "%"):
@@ -109,11 +117,23 @@ def formatted(value: Value, spec: str) -> str:
         number = rounding.to_decimal(value, places + 1 if kind == "e" else max(places, 1))
     if len(number.as_tuple().digits) < 15 and abs(number.adjusted()) < 300:
         return format(float(number), spec)  # a float holds these digits, and lays them out as people expect
-    if kind in ("g", "") and "#" not in spec:
-        negative, digits, exponent = number.as_tuple()
-        kept = len("".join(map(str, digits)).rstrip("0")) or 1
-        kept = max(kept, number.adjusted() + 1) if 0 <= number.adjusted() < places else kept
-        number = Decimal((negative, digits[:kept], int(exponent) + len(digits) - kept))
-    layout = spec.replace("#", "").replace("_", ",") + ("" if kind else "g")
-    text = format(number, layout if match[1] else f"{layout[:-1]}.6{layout[-1]}")
-    return re.sub(r"(?<=[eE][-+])(?=\d\b)", "0", text.replace(",", "_") if "_" in spec else text)
+    return _laid_out(number, places, match)
+
+
+def _laid_out(number: Decimal, places: int, spec: re.Match[str]) -> str:
+    """`Decimal` formats like a float, except in its choice of notation, its short exponents and its underscores."""
+    kind, trim = spec["kind"].lower(), False
+    if kind in ("g", ""):
+        fixed, trim = -4 <= number.adjusted() < places, not spec["alternate"]
+        kind, places = ("f", places - 1 - number.adjusted()) if fixed else ("e", max(places - 1, 0))
+    text = format(number, f"{spec['sign']}{',' if spec['group'] else ''}.{places}{kind}").replace(",", spec["group"])
+    body, _, exponent = text.partition("e")
+    text = (body.rstrip("0").rstrip(".") if trim and "." in body else body) + (
+        f"e{exponent.zfill(3)}" if exponent else ""
+    )
+    text, width = text.upper() if spec["kind"].isupper() else text, int(spec["width"] or 0)
+    fill, align = spec["fill"] or spec["zero"] or " ", spec["align"] or ("=" if spec["zero"] else ">")
+    if align == "=":
+        digits = text.lstrip("+- ")
+        return text.removesuffix(digits) + digits.rjust(width - len(text) + len(digits), fill)
+    return format(text, f"{fill}{align}{width or ''}")

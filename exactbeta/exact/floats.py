@@ -5,19 +5,18 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-import mpmath
 from flint import fmpq
 
 from exactbeta.exact.algebra import scaled
 from exactbeta.exact.nodes import Real
-from exactbeta.exact.rounding import from_decimal
+from exactbeta.exact.rounding import from_decimal, to_decimal
 
 TYPED_DIGITS = 12
 DENOMINATOR = 10_000
 
 
 def read_float(number: Any) -> Real:
-    """Read a finite Python or NumPy float: a short decimal, else a simple fraction, else the decimal that it prints as."""
+    """Read a finite Python or NumPy float: as a short decimal, else a simple fraction, else as it prints."""
     printed = Decimal(repr(float(number)) if isinstance(number, float) else str(number))
     if len("".join(map(str, printed.as_tuple().digits)).strip("0")) > TYPED_DIGITS:
         kind = float if isinstance(number, float) else type(number)
@@ -47,7 +46,7 @@ def read_binary(negative: int, mantissa: int, exponent: int) -> Real:
         def is_nearest(p: int, q: int) -> bool:
             return abs(Fraction(p, q) - value) <= Fraction(2) ** (exponent - 1)
 
-        short = Decimal(mpmath.libmp.to_str(mpmath.libmp.from_man_exp(mantissa, exponent), TYPED_DIGITS))
+        short = to_decimal(scaled(mantissa, 2, exponent), TYPED_DIGITS)
         if is_nearest(*short.as_integer_ratio()):
             return from_decimal(short)
         if (simple := _simple(value, is_nearest)) is not None:

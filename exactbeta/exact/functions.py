@@ -9,13 +9,13 @@ from flint import arb, ctx, fmpq
 
 from exactbeta.errors import DivisionByZero, InvalidInput, TooLarge
 from exactbeta.exact import algebra
-from exactbeta.exact.algebra import HALF, ONE, ZERO, Beta, Sum, add, guard_bits, multiply, subtract
-from exactbeta.exact.decide import FIRST_BITS, enclose, sign
+from exactbeta.exact.algebra import HALF, MANY_BITS, ONE, ZERO, Beta, Sum, add, guard_bits, multiply, subtract
+from exactbeta.exact.decide import FIRST_BITS, accurate, enclose, sign
 from exactbeta.exact.logit import Point
 from exactbeta.exact.nodes import Formulas, Node, Real, ball, precision, ratio
 from exactbeta.exact.ratios import Ratio
 from exactbeta.exact.series import PartialSum, Terms
-from exactbeta.exact.tails import is_upper, tails
+from exactbeta.exact.tails import exact_series, is_upper, tails
 
 ELEMENTARY: dict[Any, Callable[..., arb]] = {
     sympy.pi: arb.pi,
@@ -76,8 +76,13 @@ class LowerTail(Node):
         self.depends_on(a, b, x, y)
 
     def ball(self) -> arb:
-        with precision(ctx.prec + (0 if self.children else guard_bits(ball(self.a) + ball(self.b)))):
-            return tails(ball(self.a), ball(self.b), Point(ball(self.x), ball(self.y)))[0]
+        a, b, x = self.a, self.b, self.x
+        with precision(ctx.prec + (0 if self.children else guard_bits(ball(a) + ball(b)))):
+            if ctx.prec > MANY_BITS and isinstance(a, fmpq) and isinstance(b, fmpq) and isinstance(x, fmpq):
+                front = arb(x) ** a * arb(1 - x) ** b / ball(Beta(a, b))
+                if (series := exact_series(a, b, x)) is not None:
+                    return front * series
+            return tails(ball(a), ball(b), Point(ball(x), ball(self.y)))[0]
 
     def _whole(self) -> tuple[int, int, fmpq] | None:
         a, b, x = self.a, self.b, self.x
@@ -97,7 +102,20 @@ class LowerTail(Node):
         return ratio(subtract(ONE, _finite_tail(b, a, 1 - x)) if a < b else _finite_tail(a, b, x), math.inf)
 
     def formula(self, of: Formulas) -> sympy.Expr:
-        return sympy.betainc_regularized(of(self.a), of(self.b), 0, of(self.x))
+        a, b = of(self.a), of(self.b)
+        modest = a.is_Rational and b.is_Rational and a + b < 200
+        return (sympy.betainc_regularized if modest else betainc_regularized)(a, b, 0, of(self.x))
+
+
+class betainc_regularized(sympy.betainc_regularized):
+    """sympy takes a number's sign from mpmath whenever it builds on it, and mpmath fails for large shapes."""
+
+    def _eval_evalf(self, prec: int) -> Any:
+        if not all(arg.is_Rational for arg in self.args):
+            return None
+        a, b, lo, hi = (fmpq(*map(int, arg.as_numer_denom())) for arg in self.args)  # type: ignore[attr-defined]
+        mantissa, exponent = accurate(subtract(lower_tail(a, b, hi), lower_tail(a, b, lo)), prec + 4).mid().man_exp()
+        return sympy.Float(int(mantissa), precision=prec) * sympy.Float(2, precision=prec) ** int(exponent)
 
 
 def _finite_tail(a: int, b: int, x: fmpq) -> Real:

@@ -121,7 +121,7 @@ def _sieve(run: Run, small: list[int], exponents: Counter[int]) -> tuple[Integer
     """Add the run's small primes to `exponents`; return its large primes with their exponents."""
     start, step, length, power = run
     last = run.terms()[-1]
-    terms = np.arange(start, last + 1, step, dtype=np.uint32 if last + step < 2**32 else np.int64)
+    terms: Integers = np.arange(start, last + 1, step, dtype=np.uint32 if last + step < 2**32 else np.int64)
     for factor, multiplicity in fmpz(step).factor():
         exponents[int(factor)] -= power * length * multiplicity
     for p in small:

@@ -65,16 +65,16 @@ def bend_bound(point: Point, radius: arb) -> arb:
     return -(-reach).log1p() - p * radius if reach < 0.9 else arb.pos_inf()
 
 
-def plan(growth: Callable[[arb], arb], half_width: arb, most_terms: int) -> tuple[int, arb, int] | None:
+def plan(growth: Callable[[int], arb], most_terms: int) -> tuple[int, arb, int] | None:
     """Choose how many terms to take on a panel, and bound what is left out.
 
-    `growth(r)` bounds log |f| on the disc of radius r, in units of the error that can be allowed. By Cauchy's
-    estimate, the terms from n on add at most max |f| ρ^-n / (1 - 1/ρ) on the panel, where ρ = r / half_width.
+    `growth(ρ)` bounds log |f| on the disc of ρ half-widths, in units of the error that can be allowed. By Cauchy's
+    estimate, the terms from n on add at most max |f| ρ^-n / (1 - 1/ρ) on the panel.
     Returns n, that bound and ρ, or None where the panel is too wide.
     """
     best: tuple[int, arb, int] | None = None
     for rho in (2, 4, 12):
-        bound = growth(half_width * rho)
+        bound = growth(rho)
         if not bound < 10**9:
             break
         terms = math.ceil(max(float(bound), 0) / math.log(rho)) + 2
@@ -85,11 +85,6 @@ def plan(growth: Callable[[arb], arb], half_width: arb, most_terms: int) -> tupl
         return None
     terms, bound, rho = best
     return terms, 2 * bound.exp() / arb(rho) ** terms, rho
-
-
-def terms_for(bits: int) -> int:
-    """The longest series that is worth more than halving the panel."""
-    return 3 * bits // 4 + 8
 
 
 def over_panel(series: arb_series) -> arb:

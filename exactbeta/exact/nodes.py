@@ -41,7 +41,7 @@ def fingerprint(data: Any) -> Hashable:
     """A key that is equal for data of equal structure, and quick to hash."""
     if type(data) is fmpq:
         return data.p, data.q
-    if type(data) is tuple:
+    if isinstance(data, tuple):
         return tuple(map(fingerprint, data))
     return getattr(data, "_fingerprint", data)
 

@@ -16,32 +16,42 @@ from flint import fmpq
 from exactbeta import limits
 from exactbeta.errors import ExactBetaError, InvalidInput, NoClosedForm, TooLarge, Undecided
 from exactbeta.exact import display, equality, nodes, rounding, values
+from exactbeta.exact.algebra import EAGER_BITS, EAGER_POWER_BITS
 from exactbeta.exact.nodes import Node
 from exactbeta.exact.reading import read_object, read_value
 from exactbeta.exact.values import Value
 
 Operator = Callable[["Exact", Any], "Exact"]
 Relation = Callable[["Exact", Any], bool]
+_blank = object.__new__
+_FLOATS = float, np.floating
 
 
 def _operand(other: Any) -> Value | None:
-    if type(other) is Exact:
-        return other._value
     return fmpq(other) if type(other) is int else read_object(other, "the operand")
 
 
-def _operators(function: Callable[..., Value], on_arrays: Callable[[Any, Any], Any]) -> tuple[Operator, Operator]:
+def _operators(
+    function: Callable[..., Value], plain: Callable[[Any, Any], Any], quick: bool = False
+) -> tuple[Operator, Operator]:
+    """`plain` acts on float arrays and, if `quick`, on two short rationals, which most arithmetic is."""
+
     def forward(self: "Exact", other: Any) -> Any:
         value = other._value if type(other) is Exact else _operand(other)
+        if quick and type(value) is fmpq is type(self._value):
+            number = _blank(Exact)
+            number._value = result = plain(self._value, value)
+            if result.height_bits() <= EAGER_BITS:
+                return number
         if value is None:
-            return on_arrays(float(self), other) if hasattr(other, "__array__") else NotImplemented
+            return plain(float(self), other) if hasattr(other, "__array__") else NotImplemented
         return wrap(function(self._value, value))
 
     def reflected(self: "Exact", other: Any) -> Any:
         value = _operand(other)
         if value is None:
-            return on_arrays(other, float(self)) if hasattr(other, "__array__") else NotImplemented
-        return wrap(function(value, self._value))
+            return plain(other, float(self)) if hasattr(other, "__array__") else NotImplemented
+        return forward(wrap(value), self)
 
     return forward, reflected
 
@@ -50,9 +60,12 @@ def _relation(holds: Callable[[Any, Any], Any]) -> Relation:
     by_equality = holds in (operator.eq, operator.ne)
 
     def relation(self: "Exact", other: Any) -> Any:
-        if type(other) is not Exact and isinstance(other, float | np.floating) and np.isnan(other):
+        if type(other) is Exact:
+            value: Value | None = other._value
+        elif isinstance(other, _FLOATS) and np.isnan(other):
             return holds(0, other)
-        value = _operand(other)
+        else:
+            value = _operand(other)
         if value is None:
             # pytest.approx would ask for exact equality first, which need not be decidable.
             inexact = hasattr(other, "__array__") or hasattr(other, "tolerance")
@@ -98,7 +111,7 @@ class Exact:
 
     @property
     def expr(self) -> sympy.Expr:
-        """A plain sympy expression: a `Rational` where `fraction()` works. Raises `NoClosedForm` where there is none."""
+        """A plain sympy expression: a `Rational` where `fraction()` works. Raises `NoClosedForm` if there is none."""
         if isinstance(self._value, sympy.Expr):
             return self._value
         exact = nodes.ratio(self._value)
@@ -133,15 +146,23 @@ class Exact:
         bindings = {getattr(key, "name", key): read(number, str(key))._value for key, number in given.items()}
         return wrap(values.evaluate(self._value, bindings)) if self.is_symbolic else self
 
-    __add__, __radd__ = _operators(values.add, operator.add)
-    __sub__, __rsub__ = _operators(values.subtract, operator.sub)
-    __mul__, __rmul__ = _operators(values.multiply, operator.mul)
+    __add__, __radd__ = _operators(values.add, operator.add, quick=True)
+    __sub__, __rsub__ = _operators(values.subtract, operator.sub, quick=True)
+    __mul__, __rmul__ = _operators(values.multiply, operator.mul, quick=True)
     __truediv__, __rtruediv__ = _operators(values.divide, operator.truediv)
-    __pow__, __rpow__ = _operators(values.power, operator.pow)
-    __eq__ = _relation(operator.eq)  # type: ignore[assignment]
-    __ne__ = _relation(operator.ne)  # type: ignore[assignment]
+    _power, __rpow__ = _operators(values.power, operator.pow)
+    __eq__ = _relation(operator.eq)
+    __ne__ = _relation(operator.ne)
     __lt__, __le__ = _relation(operator.lt), _relation(operator.le)
     __gt__, __ge__ = _relation(operator.gt), _relation(operator.ge)
+
+    def __pow__(self, other: Any) -> "Exact":
+        base, exponent = self._value, other._value if type(other) is Exact else None
+        if type(base) is fmpq is type(exponent) and exponent.q == 1:
+            n = int(exponent.p)
+            if 0 <= n * (base.height_bits() + 1) <= EAGER_POWER_BITS:
+                return wrap(base**n)
+        return self._power(other)
 
     def __neg__(self) -> "Exact":
         return self * -1
@@ -225,7 +246,7 @@ def _unpickled(parts: list[Value]) -> Exact:
 
 
 def wrap(value: Value) -> Exact:
-    number = object.__new__(Exact)
+    number = _blank(Exact)
     number._value = value
     return number
 

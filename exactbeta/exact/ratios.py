@@ -79,6 +79,24 @@ def pairwise(combine: Callable[[T, T], T], items: Sequence[T]) -> T:
     return items[0]
 
 
+def ratio_sum(terms: Sequence[Ratio]) -> Ratio:
+    """Terms over one denominator, as on a grid, are added first and reduced once."""
+    groups: dict[fmpz, list[fmpz]] = {}
+    for p, q in terms:
+        groups.setdefault(q, []).append(p)
+    sums = [reduced(sum(ps, fmpz(0)), q) if len(ps) > 1 else Ratio(ps[0], q) for q, ps in groups.items()]
+    return pairwise(Ratio.plus, sums)
+
+
+def ratio_product(powers: Sequence[tuple[Ratio, int]]) -> Ratio:
+    """Π base ** exponent. Where the bases share no factor across the line, neither do their powers."""
+    raised = [base.power(n) for base, n in powers]
+    bases = [base.power(1 if n > 0 else -1) for base, n in powers]
+    if all(base.bits() < 1000 for base in bases) and all(x.p.gcd(y.q) == 1 for x in bases for y in bases):
+        return Ratio(math.prod((x.p for x in raised), start=fmpz(1)), math.prod((x.q for x in raised), start=fmpz(1)))
+    return pairwise(Ratio.times, raised)
+
+
 def product(factors: Sequence[int]) -> fmpz:
     leaves = [fmpz(math.prod(factors[i : i + 16])) for i in range(0, len(factors), 16)]
     return pairwise(fmpz.__mul__, leaves) if leaves else fmpz(1)

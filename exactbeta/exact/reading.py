@@ -6,6 +6,7 @@ import re
 import reprlib
 import unicodedata
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,8 @@ _DIGITS = re.compile(r"\d+(?:_\d+)*\.?|(?:\d+(?:_\d+)*)?\.\d+(?:_\d+)*")
 
 def read_value(number: Any, name: str, whole: bool = False) -> Value:
     """Read anything that stands for a number. `whole` says that "1,000" can only mean a thousand."""
+    if type(number) is int or type(number) is Fraction:
+        return algebra.rational(fmpq(*number.as_integer_ratio()))
     if isinstance(number, str):
         return _read_text(number, name, whole)
     if isinstance(number, Decimal) and number.is_finite() and number:
@@ -46,7 +49,7 @@ def read_value(number: Any, name: str, whole: bool = False) -> Value:
 def read_object(number: Any, name: str) -> Value | None:
     """Read a numeric object of any library; None where it is not one."""
     if isinstance(number, int | np.integer):
-        return algebra.multiply(fmpq(int(number)), algebra.ONE)
+        return algebra.rational(fmpq(int(number)))
     if isinstance(number, sympy.Basic):
         if not isinstance(number, sympy.Expr) or number.is_Matrix:
             return None
@@ -55,7 +58,7 @@ def read_object(number: Any, name: str) -> Value | None:
         except InvalidInput as error:
             raise InvalidInput(f"{name}: {error}") from None
     if isinstance(number, numbers.Rational):
-        return algebra.multiply(fmpq(int(number.numerator), int(number.denominator)), algebra.ONE)
+        return algebra.rational(fmpq(int(number.numerator), int(number.denominator)))
     if isinstance(number, np.ndarray) and number.ndim == 0:
         return read_object(number[()], name)
     if isinstance(number, Decimal):
@@ -74,8 +77,8 @@ def _special(number: Any, name: str) -> Value:
     return sympy.oo if number > 0 else -sympy.oo
 
 
-def _check_exponent(exponent: int, typed: object, name: str) -> None:
-    if abs(exponent) > limits.TYPED_EXPONENT:
+def _check_exponent(exponent: int | Decimal, typed: object, name: str) -> None:
+    if not -limits.TYPED_EXPONENT <= exponent <= limits.TYPED_EXPONENT:
         raise TooLarge(
             f"{name}={reprlib.repr(typed)} has an exponent past the limit of ±{limits.TYPED_EXPONENT:,}; "
             "build such a number as Exact(10) ** n"
@@ -121,6 +124,6 @@ def _read_decimal(text: str, typed: str, name: str, whole: bool) -> Value:
         digits = digits.replace(",", ".")
     if not match or not _DIGITS.fullmatch(digits):
         raise InvalidInput(f"{name}={reprlib.repr(typed)} is not a number; write it like 3, 0.25, 1/3, 1e-6 or 95%")
-    exponent = Decimal(match[3] or match[4] or 0)
-    _check_exponent(int(max(min(exponent, 10**9), -(10**9))), typed, name)
+    exponent = Decimal(match[3] or match[4] or 0)  # int() refuses very long text
+    _check_exponent(exponent, typed, name)
     return from_decimal(Decimal(f"{match[1]}{digits}e{int(exponent)}"))

@@ -78,12 +78,19 @@ def to_float(value: Real) -> float:
     if not isinstance(value, Node):
         return _divide(int(value.p), int(value.q))
     try:
+        if (first := _settled_float(enclose(value, FIRST_BITS))) is not None:
+            return first
         return _rounded(value, 53, _float_ends, _from_float, lambda x: math.isinf(x) or x / math.ulp(x) % 2 == 0)
     except Undecided:
         # A zero that could not be proved still rounds to 0.0 once its ball is narrow enough.
-        if value.enclosure.is_finite() and _float_ends(value.enclosure) == (0, 0):
-            return 0.0
-        raise
+        if (last := _settled_float(value.enclosure)) is None:
+            raise
+        return last
+
+
+def _settled_float(enclosure: arb) -> float | None:
+    low, high = _float_ends(enclosure) if enclosure.is_finite() else (-1, 1)
+    return high if low == high else None
 
 
 def floor(value: Real) -> int:

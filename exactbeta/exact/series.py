@@ -29,6 +29,18 @@ class Terms(Interned):
 
         return side(self.x.p, self.uppers, self.lowers), side(self.x.q, self.lowers, self.uppers)
 
+    def split(self, count: int) -> Split:
+        """Binary splitting: (p, q, s), where t_count = p/q and the terms before it add up to s/q."""
+        leaves = []
+        for block in range(0, count, 4096):
+            steps = list(zip(*self.steps(block, min(block + 4096, count)), strict=True))
+            for first in range(0, len(steps), 16):
+                p, q, s = 1, 1, 0
+                for up, down in steps[first : first + 16]:
+                    p, q, s = p * up, q * down, (s + p) * down
+                leaves.append((fmpz(p), fmpz(q), fmpz(s)))
+        return pairwise(_join, leaves) if leaves else (fmpz(1), fmpz(1), fmpz(0))
+
     def ball(self, count: int) -> arb:
         """The sum of the first terms. The sums are kept, so a whole table costs one recurrence."""
         if self._bits < ctx.prec or (self._bits > ctx.prec and count > len(self._sums)):
@@ -55,17 +67,8 @@ class PartialSum(Node):
         return float(min(self.count * each, 2**200))
 
     def ratio(self) -> Ratio:
-        """Binary splitting: a run of terms is (p, q, s), with p/q its product of ratios and s/q its sum."""
-        leaves = []
-        for block in range(0, self.count - 1, 4096):
-            steps = list(zip(*self.terms.steps(block, min(block + 4096, self.count - 1)), strict=True))
-            for first in range(0, len(steps), 16):
-                p, q, s = 1, 1, 0
-                for up, down in steps[first : first + 16]:
-                    p, q, s = p * up, q * down, (s + p) * down
-                leaves.append((fmpz(p), fmpz(q), fmpz(s)))
-        _, denominator, numerator = pairwise(_join, [*leaves, (fmpz(0), fmpz(1), fmpz(1))])
-        return reduced(numerator, denominator)
+        last, denominator, before = self.terms.split(self.count - 1)
+        return reduced(before + last, denominator)
 
     def formula(self, of: Formulas) -> sympy.Expr:
         k = sympy.Dummy("k", integer=True, nonnegative=True)

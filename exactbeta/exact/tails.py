@@ -5,16 +5,19 @@ tail is summed as a positive series where that is short, and integrated on panel
 """
 
 import math
+from functools import partial
 
-from flint import acb, arb, arb_series, ctx
+from flint import acb, arb, arb_series, ctx, fmpq
 
 from exactbeta import limits
 from exactbeta.errors import TooLarge
 from exactbeta.exact.algebra import log_beta, magnitude
-from exactbeta.exact.logit import Point, bend, bend_bound, logistic, logit, over_panel, plan, take_terms, terms_for
+from exactbeta.exact.logit import Point, bend, bend_bound, logistic, logit, over_panel, plan, take_terms
 from exactbeta.exact.nodes import precision
+from exactbeta.exact.series import Terms
 
-SERIES_WORK = 2e11  # terms times bits
+SERIES_WORK = 2e12  # terms times bits to the power 1.5: a few seconds
+PANEL_BITS = limits.INTEGRAL_DIGITS * math.log2(10) + 700
 
 
 def is_upper(a: arb, b: arb, point: Point) -> bool:
@@ -38,31 +41,50 @@ def tails(a: arb, b: arb, point: Point, log_b: arb | None = None) -> tuple[arb, 
 
 def _lower(a: arb, b: arb, point: Point, front: arb) -> arb:
     """The lower tail, given front = x^a y^b / B(a, b)."""
-    bits = ctx.prec
-    budget = min(24 * bits + bits**2 / 30, SERIES_WORK / bits)
-    if terms := _terms(a, b, point.x, budget):
+    bits = max(ctx.prec - magnitude(a + b) - 4, 16)  # the rest was lost in the logarithms of the front
+    # The series is used for as many terms as take the time of the panels.
+    budget = bits**1.9 / 1.5 + 20 * bits if bits <= PANEL_BITS else SERIES_WORK / bits**1.5
+    terms = series_terms(a, b, point.x, bits, budget)
+    # Near x = 1 the other tail has the shorter series, and subtracting it is fine unless this one is tiny.
+    if (not terms or terms > 2 * bits) and a > b and front / a > arb(2) ** -(16 if terms else bits // 16 + 16):
+        others = series_terms(b, a, point.y, bits + 12, terms or budget)
+        if others and others < (terms or math.inf):
+            return 1 - front * _series(b, a, point.y, others)
+    if terms:
         return front * _series(a, b, point.x, terms)
-    # Near x = 1 the other tail has the short series, and subtracting it is fine unless this one is tiny.
-    if front / a > arb(2) ** -(bits // 8 + 8) and (terms := _terms(b, a, point.y, budget)):
-        return 1 - front * _series(b, a, point.y, terms)
-    if bits > limits.LARGE_SHAPE_DIGITS * math.log2(10) + 700:
-        raise TooLarge(f"tails of shapes this large are limited to {limits.LARGE_SHAPE_DIGITS:,} digits; ask for fewer")
-    return front * _marched(a, b, point)
+    if bits > PANEL_BITS:
+        raise TooLarge(f"tails of shapes this large are limited to {limits.INTEGRAL_DIGITS} digits; ask for fewer")
+    return front * _marched(a, b, point, bits)
 
 
 def _series(a: arb, b: arb, x: arb, terms: int) -> arb:
     """DLMF 8.17.8. Arb bounds the terms that are left out."""
-    return acb(x).hypgeom([a + b, 1], [a + 1], n=terms).real / a  # type: ignore[list-item]
+    return acb(x).hypgeom([a + b, 1], [a + 1], n=terms).real / a
 
 
-def _terms(a: arb, b: arb, x: arb, budget: float) -> int | None:
+def exact_series(a: fmpq, b: fmpq, x: fmpq) -> arb | None:
+    """The same series by binary splitting, which is far quicker to many digits; None where it would be too long."""
+    each = (a + b).height_bits() + a.height_bits() + x.height_bits() + 40
+    terms = series_terms(arb(a), arb(b), arb(x), ctx.prec, 10**8 / each) if each < 400 else None
+    if terms is None:
+        return None
+    last, denominator, before = Terms((a + b,), (a + 1,), x).split(terms)
+    # The ratios move monotonically towards x, so the rest is under a geometric series.
+    rest = arb(last) / (1 - max(x, x * (a + b + terms) / (a + 1 + terms)))
+    return (before + arb(0, rest.abs_upper())) / denominator / a
+
+
+def series_terms(a: arb, b: arb, x: arb, bits: int, budget: float) -> int | None:
     """Estimate the terms that the series needs. The k-th ratio of terms is (a + b + k) x / (a + 1 + k)."""
     # Arb bounds the rest as if b - 1 were positive, so the estimate does too.
-    start, rise, slope, floor = float(a + 1), float(abs(b - 1) * x), float(x), ctx.prec * math.log(2) + 4
+    start, rise = (min(float(size), 1e300) for size in (a + 0.5, abs(b - 1)))
+    log_x, floor = max(float(x.log()), -1e9), bits * math.log(2) + 4
 
     def enough(n: float) -> bool:
-        ratios = (slope + rise / (start + 0.15 * n)) * (slope + rise / (start + 0.75 * n))
-        return ratios == 0 or n * math.log(ratios) < -2 * floor
+        """The sum of the logarithms of the first n ratios is close to this integral of them."""
+        log_ratio = log_x + math.log1p(rise / (start + n))
+        bulge = (start + rise) * math.log1p(n / (start + rise)) - start * math.log1p(n / start)
+        return log_ratio < 0 and n * log_ratio + bulge < -floor
 
     low, high = 0.0, 8.0
     while not enough(high):
@@ -75,9 +97,8 @@ def _terms(a: arb, b: arb, x: arb, budget: float) -> int | None:
     return int(high) + 2
 
 
-def _marched(a: arb, b: arb, start: Point) -> arb:
+def _marched(a: arb, b: arb, start: Point, bits: int) -> arb:
     """Integrate x^a y^b over u = logit x, leftwards from the start, in units of its value there."""
-    bits = max(ctx.prec - magnitude(a + b), 40)  # the rest is lost in the logarithms anyway
     origin, height = logit(start), a * start.x.log() + b * start.y.log()
 
     def relative(point: Point) -> tuple[arb, arb]:
@@ -91,11 +112,8 @@ def _marched(a: arb, b: arb, start: Point) -> arb:
             centre = logistic(origin - travelled - half_width)
             level, slope = relative(centre)
             fixed = level + (2 * half_width).log() - log_tolerance
-
-            def growth(radius: arb, centre: Point = centre, slope: arb = slope, fixed: arb = fixed) -> arb:
-                return fixed + abs(slope) * radius + (a + b) * bend_bound(centre, radius)
-
-            chosen = plan(growth, half_width, terms_for(bits))
+            growth = partial(_growth, fixed, abs(slope), a + b, centre, half_width)
+            chosen = plan(growth, bits // 2 + 16)  # longer series lose bits to cancellation
             if chosen is None:
                 half_width = (half_width / 2).mid()
                 continue
@@ -109,3 +127,7 @@ def _marched(a: arb, b: arb, start: Point) -> arb:
             if slope > 0 and level - slope.log() < log_tolerance:
                 return area + arb(0, (level.exp() / slope).abs_upper())
     return arb.nan()
+
+
+def _growth(level: arb, slope: arb, weight: arb, centre: Point, half_width: arb, rho: int) -> arb:
+    return level + slope * rho * half_width + weight * bend_bound(centre, rho * half_width)

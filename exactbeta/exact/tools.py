@@ -1,16 +1,19 @@
 """Functions and constants over `Exact`, for the layers above."""
 
+import weakref
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from itertools import repeat
+from typing import Any, TypeVar, cast
 
 import sympy
-from flint import arb, fmpq
+from flint import arb, fmpq, fmpz
 
 from exactbeta.exact import algebra, decide, display, nodes, values
 from exactbeta.exact.nodes import Formulas, Node, Real
 from exactbeta.exact.number import Exact, wrap
 from exactbeta.exact.ratios import Ratio
 from exactbeta.exact.series import PartialSum, Terms
+from exactbeta.lazy import lazy
 
 T = TypeVar("T")
 ZERO, ONE, HALF, INFINITY = wrap(algebra.ZERO), wrap(algebra.ONE), wrap(algebra.HALF), wrap(sympy.oo)
@@ -27,11 +30,21 @@ lower_tail = _lifted(values.lower_tail)
 
 
 def total(numbers: Iterable[Exact]) -> Exact:
-    return wrap(values.total([number._value for number in numbers]))
+    return dot(zip(numbers, repeat(ONE)))
 
 
 def dot(pairs: Iterable[tuple[Exact, Exact]]) -> Exact:
-    return wrap(values.total([values.multiply(x._value, y._value) for x, y in pairs]))
+    """Σ x y. Rationals over one denominator, as on a grid, are added as integers with no gcd."""
+    numerators: dict[fmpz, fmpz | int] = {}
+    others = []
+    for first, second in pairs:
+        x, y = first._value, second._value
+        if type(x) is fmpq and type(y) is fmpq:
+            denominator = x.q * y.q
+            numerators[denominator] = x.p * y.p + numerators.get(denominator, 0)
+        else:
+            others.append(values.multiply(x, y))
+    return wrap(values.total([*others, *(fmpq(p, q) for q, p in numerators.items())]))
 
 
 def real(x: Exact) -> Real:
@@ -45,6 +58,12 @@ def ball(x: Exact) -> arb:
 def is_zero(x: Exact) -> bool:
     """Whether x is the plain number 0. This proves nothing about a formula, and costs nothing."""
     return type(x._value) is fmpq and not x._value
+
+
+def is_plainly_positive(x: Exact, below_one: bool = False) -> bool:
+    """A quick yes for the short rationals that most arguments are; no says nothing."""
+    value = x._value
+    return type(value) is fmpq and value.p > 0 and (not below_one or value.p < value.q)
 
 
 def is_short_rational(x: Exact) -> bool:
@@ -95,7 +114,7 @@ def ordered(items: Iterable[T], key: Callable[[T], Exact], exactly: bool = True)
     """Sort by midpoints, and then exactly, which takes about one exact comparison for each item."""
     items = list(items)
     if all(is_short_rational(key(item)) for item in items):
-        return sorted(items, key=lambda item: key(item)._value)
+        return sorted(items, key=lambda item: cast(fmpq, key(item)._value))
     if not any(isinstance(key(item)._value, sympy.Expr) for item in items):
         with nodes.precision(decide.FIRST_BITS):
             items.sort(key=lambda item: ball(key(item)).mid())
@@ -110,15 +129,19 @@ def distinct(numbers: Iterable[Exact]) -> list[Exact]:
 
 def hypergeometric_sum(uppers: Sequence[Exact], lowers: Sequence[Exact], count: int) -> Exact:
     """Σ_{k < count} Π(upper)_k / Π(lower)_k, for short rational parameters that make every term positive."""
-    terms = Terms(*(tuple(number._value for number in side) for side in (uppers, lowers)), algebra.ONE)
-    return wrap(PartialSum(terms, count))
+    above, below = (tuple(cast(fmpq, number._value) for number in side) for side in (uppers, lowers))
+    return wrap(PartialSum(Terms(above, below, algebra.ONE), count))
 
 
 class _TwoRoutes(Node):
-    def __init__(self, numeric: Real, exact: Real) -> None:
-        self.numeric, self.other = numeric, exact
+    def __init__(self, numeric: Real, build: Callable[..., Exact], args: tuple[Any, ...]) -> None:
+        self.numeric, self.build, self.args = numeric, build, args
         self.depends_on(numeric)
         self.positive = isinstance(numeric, Node) and numeric.positive
+
+    @lazy
+    def other(self) -> Real:
+        return real(self.build(*self.args))
 
     def ball(self) -> arb:
         return nodes.ball(self.numeric)
@@ -136,6 +159,13 @@ class _TwoRoutes(Node):
         return nodes.formula(self.other)
 
 
-def two_routes(numeric: Exact, exact: Exact) -> Exact:
-    """One number, given twice: in the form that is best for digits, and in the one that is best for a fraction."""
-    return numeric if same(numeric, exact) else wrap(_TwoRoutes(real(numeric), real(exact)))
+def two_routes(numeric: Exact, build: Callable[..., Exact], *args: Any) -> Exact:
+    """One number in the form that is best for digits, and `build(*args)` in the one that is best for a fraction."""
+    return wrap(_TwoRoutes(real(numeric), build, args))
+
+
+def follows(number: Exact, previous: Exact) -> None:
+    """Note that a product's fraction may be only a short factor away from that of another."""
+    mine, theirs = (algebra.unscaled(x._value) for x in (number, previous))
+    if isinstance(mine, algebra.Product) and isinstance(theirs, algebra.Product):
+        mine.neighbour = weakref.ref(theirs)

@@ -113,10 +113,10 @@ lower_tail = _extended(functions.lower_tail, _lower_tail_formula)
 
 def total(values: Iterable[Value]) -> Value:
     values = list(values)
-    formulas = [value for value in values if isinstance(value, Expr)]
-    if not formulas:
-        return algebra.total(values)
-    return add(_settled(sympy.Add(*formulas)), algebra.total(value for value in values if not isinstance(value, Expr)))
+    reals = [value for value in values if not isinstance(value, Expr)]
+    if len(reals) == len(values):
+        return algebra.total(reals)
+    return add(_settled(sympy.Add(*(value for value in values if isinstance(value, Expr)))), algebra.total(reals))
 
 
 def sign(value: Value) -> int:
@@ -166,7 +166,7 @@ def _rising(x: Value, n: Value) -> Value:
     if isinstance(x, Expr) or isinstance(n, Expr):
         return sympy.rf(to_formula(x), to_formula(n), evaluate=False)
     if isinstance(n, fmpq) and n.q == 1 and 0 <= n <= SUMMED_TERMS:
-        return reduce(multiply, (add(x, fmpq(k)) for k in range(int(n.p))), ONE)
+        return reduce(multiply, [ONE, *(add(x, fmpq(k)) for k in range(int(n.p)))])
     return divide(_gamma(add(x, n)), _gamma(x))
 
 
@@ -197,7 +197,7 @@ def evaluate(expr: Any, bindings: Mapping[str, Value] | None = None) -> Value:
     """Turn a sympy expression into a value, putting in the bindings by name. sympy does none of the arithmetic."""
     bindings = bindings or {}
     if expr.is_Rational:
-        return algebra.multiply(fmpq(expr.p, expr.q), ONE)
+        return algebra.rational(fmpq(expr.p, expr.q))
     if expr.is_Float:
         return read_binary(*expr._mpf_[:3])
     if expr.is_Symbol:
@@ -206,10 +206,10 @@ def evaluate(expr: Any, bindings: Mapping[str, Value] | None = None) -> Value:
         return expr
     if expr is sympy.pi or expr is sympy.E:
         return functions.call(sympy.pi) if expr is sympy.pi else functions.call(sympy.exp, ONE)
-    if symbols := expr.free_symbols:
-        if not any(symbol.name in bindings or (symbol.name == theta.name and symbol != theta) for symbol in symbols):
-            if not expr.has(sympy.Float, sympy.nan, sympy.zoo, sympy.I):
-                return expr
+    symbols = expr.free_symbols
+    changed = (symbol.name in bindings or (symbol.name == theta.name and symbol != theta) for symbol in symbols)
+    if symbols and not any(changed) and not expr.has(sympy.Float, sympy.nan, sympy.zoo, sympy.I):
+        return expr
     if isinstance(expr, sympy.Piecewise):
         return _piecewise(expr, bindings)
     if isinstance(expr, sympy.Sum):
@@ -233,7 +233,7 @@ def _condition(condition: Any, bindings: Mapping[str, Value]) -> Any:
 
 
 def _piecewise(expr: Any, bindings: Mapping[str, Value]) -> Value:
-    branches = []
+    branches: list[tuple[Any, Any]] = []
     for branch, written in expr.args:
         condition = _condition(written, bindings)
         if condition is sympy.true and not branches:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from exactbeta import limits
 from exactbeta.errors import InvalidInput, NoClosedForm, TooLarge
 from exactbeta.exact import Exact, read, read_count, theta
-from exactbeta.exact.tools import ONE, ZERO, is_infinite
+from exactbeta.exact.tools import ONE, ZERO, is_infinite, is_plainly_positive
 
 
 def is_array(value: Any) -> bool:
@@ -29,7 +29,9 @@ def floats(values: Any, name: str) -> NDArray[np.float64]:
     if array.dtype.kind in "fiub":
         return array.astype(np.float64, copy=False)
     items = np.asarray(values, dtype=object)
-    return np.array([float(read(item, name)) for item in items.flat], np.float64).reshape(items.shape)
+    return np.array(
+        [item if isinstance(item, float) else float(read(item, name)) for item in items.flat], np.float64
+    ).reshape(items.shape)
 
 
 def probabilities(values: Any, name: str) -> NDArray[np.float64]:
@@ -56,14 +58,18 @@ def numeric(number: Any, name: str) -> Exact:
 
 
 def positive(number: Any, name: str) -> Exact:
-    value = finite(number, name)
+    if is_plainly_positive(value := read(number, name)):
+        return value
+    finite(value, name)
     if value.expr.is_positive is False if value.is_symbolic else value <= 0:
         raise InvalidInput(f"{name}={value} is not positive")
     return value
 
 
 def weight(number: Any, name: str) -> Exact:
-    value = finite(number, name)
+    if is_plainly_positive(value := read(number, name)):
+        return value
+    finite(value, name)
     if value.is_symbolic and not value.expr.is_negative:
         return value
     if value.is_symbolic or value < 0:
@@ -72,7 +78,9 @@ def weight(number: Any, name: str) -> Exact:
 
 
 def probability(number: Any, name: str) -> Exact:
-    value = finite(number, name)
+    if is_plainly_positive(value := read(number, name), below_one=True):
+        return value
+    finite(value, name)
     if value.is_symbolic:
         if not (value.expr.is_negative or (value.expr - 1).is_positive):
             return value

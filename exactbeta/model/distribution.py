@@ -91,14 +91,8 @@ class Distribution(Quantity):
 
         return distribution_function(self, name, backend)
 
-    def _on_arrays(self, name: str) -> Callable[..., Any]:
-        if name not in self._functions:
-            self._functions[name] = self.lambdify(name)
-        return self._functions[name]
-
-    @lazy
-    def _functions(self) -> dict[str, Callable[..., Any]]:
-        return {}
+    def _function(self, name: str) -> Callable[..., Any]:
+        return self.lambdify(name)
 
     def pdf(self, x: Any) -> Answer:
         """The density of the continuous part at x."""
@@ -208,9 +202,9 @@ def _equal(first: Measure, second: Measure) -> bool:
         return one.x == other.x
     if isinstance(one, Slab) and isinstance(other, Slab):
         return one.q == other.q and all(x == y for x, y in zip(one.data[:4], other.data[:4], strict=True))
-    if first.merged.keys() == second.merged.keys():
-        if all(weight == second.merged[key][0] for key, (weight, _) in first.merged.items()):
-            return True
+    mine, theirs = first.merged, second.merged
+    if mine.keys() == theirs.keys() and all(mine[key][0] == theirs[key][0] for key in mine):
+        return True
     if first.mean != second.mean or any(first.pmf(x) != second.pmf(x) for x in first.atoms[0] + second.atoms[0]):
         return False
     signed = [*first.terms, *((-scale, slab) for scale, slab in second.terms)]

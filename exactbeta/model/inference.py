@@ -52,9 +52,9 @@ class Inference:
         return exact_update().likelihood(Exact(theta), *self.counts).expr
 
     def lambdify(self, name: str = "evidence", backend: str = "numpy") -> Callable[..., Any]:
-        """The "evidence", "log_evidence" or "likelihood" as a function for "numpy" or "mpmath".
+        """The "evidence", "log_evidence", "likelihood" or "log_likelihood" as a function for "numpy" or "mpmath".
 
-        The likelihood takes θ first. Free symbols are keyword arguments.
+        A likelihood takes θ first. Free symbols are keyword arguments.
         """
         from exactbeta.model.functions import inference_function
 
@@ -103,6 +103,6 @@ def infer(
     counts = read_data(flips, heads, tails, trials)
     if not is_possible(prior, counts):
         raise ImpossibleData(
-            f"{prior} gives heads={counts[0]}, tails={counts[1]} probability 0; use a prior with some mass inside (0, 1)"
+            f"{prior} gives heads={counts[0]}, tails={counts[1]} probability 0; use a prior with mass inside (0, 1)"
         )
     return Inference(prior, counts)

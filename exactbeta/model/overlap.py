@@ -5,10 +5,12 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from exactbeta.exact import Exact
-from exactbeta.exact.curves.integrals import Integral, Stretch
+from exactbeta.exact.curves.integrals import Integral, Piece
 from exactbeta.exact.curves.kernel import Kernel, Term, edges
+from exactbeta.exact.curves.stretches import Stretch
 from exactbeta.exact.number import wrap
 from exactbeta.exact.tools import (
+    HALF,
     INFINITY,
     ONE,
     ZERO,
@@ -17,6 +19,7 @@ from exactbeta.exact.tools import (
     is_short_rational,
     is_whole,
     is_zero,
+    same,
     two_routes,
 )
 from exactbeta.model.measure import Measure
@@ -62,7 +65,7 @@ def against_cdfs(measure: Measure, others: Sequence[Measure], line: Line = SAME)
         own = _stretch(measure, lo, hi)
         factors = tuple(_stretch(other, line.at(lo), line.at(hi)) for other in others) if own.terms else ()
         if own.terms and all(factor.terms or not is_zero(factor.base) for factor in factors):
-            pieces.append((own, factors, False))
+            pieces.append(Piece(own, factors, density=False))
     return wrap(Integral(tuple(pieces))) if pieces else ZERO
 
 
@@ -73,12 +76,12 @@ def against_density(terms: Sequence[Term], other: Sequence[Term], line: Line = S
         start, stop = line.at(lo), line.at(hi)
         own, theirs = _covering(terms, lo, hi), _covering(other, start, stop)
         if own and theirs:
-            pieces.append((Stretch(own, lo, hi, ZERO), (Stretch(theirs, start, stop, ZERO),), True))
+            pieces.append(Piece(Stretch(own, lo, hi, ZERO), (Stretch(theirs, start, stop, ZERO),), density=True))
     return wrap(Integral(tuple(pieces))) if pieces else ZERO
 
 
 def area(kernel: Kernel) -> Exact:
-    """The integral of a kernel whose shapes need not be positive. It is infinite if the interval reaches such a pole."""
+    """The integral of a kernel whose shapes need not be positive; infinite if the interval reaches such a pole."""
     a, b = (shape if shape > 0 else ONE for shape in (kernel.a, kernel.b))
     if a is kernel.a and b is kernel.b:
         return kernel.area
@@ -88,31 +91,47 @@ def area(kernel: Kernel) -> Exact:
     return against_density([(ONE, Kernel(a, b, kernel.lo, kernel.hi, kernel.q))], [(ONE, pole)])
 
 
-def exceeds(x: Slab, y: Slab) -> Exact:
-    """P(X > Y). Where either is a beta with whole shapes, this is a finite sum, and so rational.
+class Count(NamedTuple):
+    """The event that n flips of a beta(a, b) coin give fewer than `below` heads."""
 
-    beta(k + 1, n - k) is the (k + 1)-th smallest of n uniform draws. It exceeds θ when at most k of n flips are heads.
+    below: int
+    a: Exact
+    b: Exact
+    n: Exact
+
+    def chance(self) -> Exact:
+        first = Slab(self.a, self.b, ZERO, ONE, (1,)).tilted(ZERO, self.n)[0]
+        return first * hypergeometric_sum((self.a, -self.n), (ONE, 1 - self.b - self.n), self.below)
+
+    def against(self) -> Exact:
+        return 1 - self.chance()
+
+
+def _as_count(x: Slab, y: Slab) -> Count | None:
+    """X > Y as a count with the fewest terms, where one is a beta with whole shapes and the other has rational ones.
+
+    beta(k + 1, n - k) is the (k + 1)-th smallest of n uniform draws. It is above θ when at most k of n flips are heads.
     """
-    sums = []
+    counts = []
     if x.is_plain and y.is_plain and all(map(is_short_rational, (x.a, x.b, y.a, y.b))):
         if is_whole(x.a) and is_whole(x.b):
-            sums += [(int(x.a), False, y.a, y.b, x.a + x.b - 1), (int(x.b), True, y.b, y.a, x.a + x.b - 1)]
+            counts.append(Count(int(x.a), y.a, y.b, x.a + x.b - 1))
         if is_whole(y.a) and is_whole(y.b):
-            sums += [(int(y.b), False, x.b, x.a, y.a + y.b - 1), (int(y.a), True, x.a, x.b, y.a + y.b - 1)]
-
-    def summed(count: int, complement: bool, a: Exact, b: Exact, n: Exact) -> Exact:
-        value = fewer_heads(Slab(a, b, ZERO, ONE, (1,)), n, count)
-        return 1 - value if complement else value
-
-    direct = min((found for found in sums if not found[1]), key=lambda found: found[0], default=None)
-    numeric = (
-        summed(*direct)
-        if direct and direct[0] <= TABLE_TERMS
-        else against_cdfs(Measure([(ONE, x)]), [Measure([(ONE, y)])])
-    )
-    return two_routes(numeric, summed(*min(sums, key=lambda found: found[0]))) if sums else numeric
+            counts.append(Count(int(y.b), x.b, x.a, y.a + y.b - 1))
+    return min(counts, key=lambda count: count.below, default=None)
 
 
-def fewer_heads(slab: Slab, n: Exact, count: int) -> Exact:
-    """The chance of fewer than `count` heads in n flips, for a plain beta with rational shapes."""
-    return slab.tilted(ZERO, n)[0] * hypergeometric_sum((slab.a, -n), (ONE, 1 - slab.b - n), count)
+def exceeds(x: Slab, y: Slab) -> Exact:
+    """P(X > Y), which is a finite sum, and so rational, where either is a beta with whole shapes."""
+    if x.is_plain and y.is_plain and same((x.a, y.a), (x.b, y.b)):
+        return HALF
+    count, opposite = _as_count(x, y), _as_count(y, x)
+    if count and count.below <= TABLE_TERMS:
+        numeric = count.chance()
+    else:
+        numeric = against_cdfs(Measure([(ONE, x)]), [Measure([(ONE, y)])])
+    if not (count and opposite):
+        return numeric
+    if count.below <= opposite.below:
+        return two_routes(numeric, Count.chance, count)
+    return two_routes(numeric, Count.against, opposite)

@@ -1,7 +1,6 @@
 """The number of heads in further flips."""
 
 import math
-from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -10,12 +9,25 @@ import sympy
 
 from exactbeta.errors import NoClosedForm
 from exactbeta.exact import Exact
-from exactbeta.exact.tools import HALF, ONE, ZERO, binomial, is_infinite, is_zero, lower_tail, total
+from exactbeta.exact.tools import (
+    HALF,
+    ONE,
+    ZERO,
+    binomial,
+    follows,
+    is_infinite,
+    is_zero,
+    lower_tail,
+    rough,
+    total,
+    two_routes,
+)
 from exactbeta.lazy import lazy
 from exactbeta.model.measure import Measure
 from exactbeta.model.names import describe
 from exactbeta.model.overlap import exceeds
 from exactbeta.model.pieces import Atom, Piece, Slab
+from exactbeta.model.quantiles import normal_score
 from exactbeta.model.questions import Answer, Quantity
 
 SUMMED_FLIPS = 40  # up to this many flips a tail is the sum of its terms
@@ -45,7 +57,7 @@ class Predictive(Quantity):
     def __reduce__(self) -> tuple[Any, ...]:
         return Predictive, (self.measure, self.flips)
 
-    def _on_arrays(self, name: str) -> Callable[..., Any]:
+    def _function(self, name: str) -> Callable[..., Any]:
         from exactbeta.model.functions import predictive_function
 
         return predictive_function(self, name)
@@ -59,7 +71,18 @@ class Predictive(Quantity):
             is_infinite(k) or k < 0 or k != math.floor(k) or (not self.flips.is_symbolic and k > self.flips)
         ):
             return ZERO
-        return binomial(self.flips, k) * self.measure.expect(lambda piece: piece.tilted(k, self.flips - k)[0])
+        ways, rest = binomial(self.flips, k), self.flips - k
+        latest, terms = self._held.get("pmf", ([], []))[1], []
+
+        def term(piece: Piece) -> Exact:
+            terms.append(ways * piece.tilted(k, rest)[0])
+            return terms[-1]
+
+        chance = self.measure.expect(term)
+        for new, old in zip(terms, latest, strict=False):
+            follows(new, old)
+        self._held["pmf"] = latest, terms
+        return chance
 
     def _cdf(self, x: Exact) -> Exact:
         return self._tail(x, upper=False)
@@ -68,8 +91,8 @@ class Predictive(Quantity):
         return self._tail(x, upper=True)
 
     @lazy
-    def _held(self) -> dict[bool, Exact]:
-        """The last tail on each side. Holding it keeps its table of partial sums alive for the next one."""
+    def _held(self) -> dict[str | bool, Any]:
+        """The last answers. In a loop over k, each is a step of a recurrence away from the one before."""
         return {}
 
     def _tail(self, x: Exact, upper: bool) -> Exact:
@@ -89,12 +112,21 @@ class Predictive(Quantity):
         if p.is_symbolic or self.flips.is_symbolic or self.measure.symbols:
             raise NoClosedForm("this quantile has no closed form, so it needs numbers in place of the symbols")
 
-        def reached(k: int) -> bool:
-            if is_zero(p):
-                return self._cdf(Exact(k)) > 0
-            return self._sf(Exact(k)) <= 1 - p if p > HALF else self._cdf(Exact(k)) >= p
-
-        return Exact(bisect_left(range(int(self.flips)), True, key=reached))
+        upper, goal = p > HALF, normal_score(p)
+        low, high = -1, int(self.flips)  # the tail reaches p at high, and not at low
+        std = math.sqrt(max(rough(self.var()), 0))
+        guess, last, widths = rough(self.mean()) + goal * std, None, [math.inf] * 6
+        while high - low > 1:
+            # Secants on the scale of normal scores, and bisection when they stop gaining.
+            k = min(max(int(guess), low + 1), high - 1) if high - low <= widths[-6] / 2 else (low + high) // 2
+            widths.append(high - low)
+            below = 1 - self._sf(Exact(k)) if upper else self._cdf(Exact(k))
+            reached = below > 0 if is_zero(p) else below >= p
+            low, high = (low, k) if reached else (k, high)
+            score = normal_score(below)
+            slope = (k - last[0]) / (score - last[1]) if last and score != last[1] else std
+            guess, last = k + (goal - score) * slope + (not reached), (k, score)
+        return Exact(high)
 
     def mean(self) -> Exact:
         """n E[θ]."""
@@ -112,11 +144,21 @@ class Predictive(Quantity):
 
 
 def _piece_tail(piece: Piece, n: Exact, k: Exact, upper: bool) -> Exact:
-    """P(K > k) or P(K ≤ k), each without subtracting: K > k when θ exceeds the (k + 1)-th smallest of n uniform draws."""
+    """P(K > k) or P(K ≤ k), with no subtraction: K > k when θ exceeds the (k + 1)-th smallest of n uniform draws."""
     if isinstance(piece, Atom):
         return lower_tail(k + 1, n - k, piece.x) if upper else lower_tail(n - k, k + 1, 1 - piece.x)
     if n <= SUMMED_FLIPS:
-        counts = map(Exact, range(int(k) + 1, int(n) + 1) if upper else range(int(k) + 1))
-        return total(binomial(n, heads) * piece.tilted(heads, n - heads)[0] for heads in counts)
+        return _summed(piece, n, k, upper)
     draw = Slab(k + 1, n - k, ZERO, ONE, (1,))
-    return exceeds(piece, draw) if upper else exceeds(draw, piece)
+    chance = exceeds(piece, draw) if upper else exceeds(draw, piece)
+    # The fraction of an integral grows with the square of the shapes, and that of a sum only in proportion.
+    return (
+        two_routes(chance, _summed, piece, n, k, upper)
+        if not piece.is_plain and n <= 1000 and 20 * n < piece.a + piece.b
+        else chance
+    )
+
+
+def _summed(slab: Slab, n: Exact, k: Exact, upper: bool) -> Exact:
+    counts = map(Exact, range(int(k) + 1, int(n) + 1) if upper else range(int(k) + 1))
+    return total(binomial(n, heads) * slab.tilted(heads, n - heads)[0] for heads in counts)

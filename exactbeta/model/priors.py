@@ -55,7 +55,8 @@ def piecewise(heights: Any) -> Distribution:
     for before, after in pairwise(ordered((slab for _, slab in parts), lambda slab: slab.lo)):
         if after.lo < before.hi:
             raise InvalidInput(
-                f"the intervals ({before.lo}, {before.hi}) and ({after.lo}, {after.hi}) overlap; use mixture() to add densities"
+                f"the intervals ({before.lo}, {before.hi}) and ({after.lo}, {after.hi}) overlap; "
+                "use mixture() to add densities"
             )
     return _normalisable(parts)
 
@@ -73,8 +74,8 @@ def _polynomial_part(ends: Any, height: Any) -> tuple[Exact, Slab]:
     constant, shape = factors.as_independent(theta, as_Add=False)
     sign = -1 if constant.is_negative else 1
     scale, at_zero, at_one, q = polynomials.factored(sign * polynomials.from_formula(shape))
-    if (where := polynomials.negative_point(q, lo, hi)) is not None:
-        raise InvalidInput(f"the height {value} is negative at theta={where}")
+    if polynomials.is_negative_somewhere(q, lo, hi):
+        raise InvalidInput(f"the height {value} is negative in part of ({lo}, {hi}); a density can't be")
     slab = Slab(Exact(at_zero + 1), Exact(at_one + 1), lo, hi, q)
     return arguments.weight(sign * constant, "height") * scale * slab.area, slab
 

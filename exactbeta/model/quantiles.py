@@ -90,7 +90,7 @@ def quantile(measure: Measure, p: Exact) -> Exact:
     if lo is hi:
         return lo
     covering = [slab for _, slab in measure.slabs if slab.lo <= lo and hi <= slab.hi]
-    if all(is_zero(slab.a - 1) and is_zero(slab.b - 1) and slab.q == (1,) for slab in covering):
+    if all(slab.is_flat for slab in covering):
         return lo + (p - measure.cdf(lo)) / measure.pdf((lo + hi) / 2)
     if same(p, HALF) and measure.is_symmetric:
         return HALF

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from exactbeta.exact import Exact, read
+from exactbeta.lazy import lazy
 from exactbeta.model import arguments
 
 Answer = Any
@@ -11,7 +12,7 @@ Answer = Any
 
 
 class Quantity:
-    """A random quantity with a CDF. A subclass gives the exact `_cdf`, `_sf` and `_ppf`, and `_on_arrays`."""
+    """A random quantity with a CDF. A subclass gives the exact `_cdf`, `_sf` and `_ppf`, and a float `_function`."""
 
     def _cdf(self, x: Exact) -> Exact:
         raise NotImplementedError
@@ -22,8 +23,17 @@ class Quantity:
     def _ppf(self, p: Exact) -> Exact:
         raise NotImplementedError
 
-    def _on_arrays(self, name: str) -> Callable[..., Any]:
+    def _function(self, name: str) -> Callable[..., Any]:
         raise NotImplementedError
+
+    @lazy
+    def _functions(self) -> dict[str, Callable[..., Any]]:
+        return {}
+
+    def _on_arrays(self, name: str) -> Callable[..., Any]:
+        if name not in self._functions:
+            self._functions[name] = self._function(name)
+        return self._functions[name]
 
     def _ask(self, name: str, value: Any, exact: Callable[[Exact], Exact]) -> Answer:
         if arguments.is_array(value):

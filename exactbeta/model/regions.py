@@ -6,7 +6,8 @@ from itertools import accumulate
 from exactbeta.errors import InvalidInput, NoClosedForm
 from exactbeta.exact import Exact
 from exactbeta.exact.curves.levels import Cut, Segment
-from exactbeta.exact.tools import ONE, distinct, is_zero, ordered, total
+from exactbeta.exact.curves.peak import Peak
+from exactbeta.exact.tools import HALF, ONE, distinct, ordered, same, total
 from exactbeta.model.measure import Measure
 from exactbeta.model.pieces import Slab
 from exactbeta.model.quantiles import quantile
@@ -16,8 +17,9 @@ Interval = tuple[Exact, Exact]
 
 def mode(measure: Measure) -> Exact:
     slab = measure.single
-    if isinstance(slab, Slab) and slab.is_plain and (measure.symbols or (slab.a > 1 and slab.b > 1)):
-        if not any(not shape.is_symbolic and shape < 1 for shape in (slab.a, slab.b)):
+    if isinstance(slab, Slab) and slab.is_plain:
+        known = [shape for shape in (slab.a, slab.b) if not shape.is_symbolic]
+        if all(shape >= 1 if len(known) < 2 else shape > 1 for shape in known):
             return (slab.a - 1) / (slab.a + slab.b - 2)
     _need_numbers(measure, "the mode")
     points, masses = measure.atoms
@@ -26,7 +28,11 @@ def mode(measure: Measure) -> Exact:
     else:
         ends = ((s, x) for s in measure.segments for x in ([s.peak] if s.direction else [s.lo, s.hi]))
         peaks = list({(s.top._fingerprint, x._fingerprint): (s.top, x) for s, x in ends}.values())
+    if measure.is_symmetric:  # mirror images are equal, which no number of digits would show
+        peaks = [peak for peak in peaks if peak[1] <= HALF]
     height, best = max(peaks, key=lambda peak: peak[0])
+    if measure.is_symmetric and best != HALF:
+        peaks.insert(0, (height, 1 - best))
     for other, x in peaks:
         if x is not best and other == height and x != best:
             raise InvalidInput(f"the mode is not unique: {best} and {x} are equally likely; see hdr() or median()")
@@ -45,10 +51,12 @@ def highest_density(measure: Measure, mass: Exact) -> list[Interval]:
     points, masses = measure.atoms
     if mass == ONE:
         return joined([*((x, x) for x in points), *((slab.lo, slab.hi) for _, slab in measure.slabs)])
+    if not points:
+        return _continuous(measure, mass)
     remaining = mass - total(masses) / measure.norm
     if not measure.slabs or remaining <= 0:
         return [(points[i], points[i]) for i in _heaviest(masses, mass * measure.norm)]
-    slabs = Measure(measure.slabs) if points else measure
+    slabs = Measure(measure.slabs)
     return joined([*((x, x) for x in points), *_continuous(slabs, remaining / (1 - mass + remaining))])
 
 
@@ -65,6 +73,11 @@ def _heaviest(masses: list[Exact], needed: Exact) -> list[int]:
 
 
 def _continuous(measure: Measure, mass: Exact) -> list[Interval]:
+    slab = measure.single
+    if isinstance(slab, Slab) and slab.is_plain and slab.a > 1 and slab.b > 1 and not same(slab.a, slab.b):
+        ends = Peak(slab.a, slab.b, 1 - mass).ends()
+        if ends is not None:
+            return [ends]
     segments = measure.segments
     lo, hi = segments[0].lo, segments[-1].hi
     # With one slope, or one symmetric peak, the ends are quantiles, and so are exact where those are.
@@ -74,8 +87,6 @@ def _continuous(measure: Measure, mass: Exact) -> list[Interval]:
         start = quantile(measure, (1 - mass) / 2)
         return joined([(start, segments[0].hi), (segments[1].lo, 1 - start)])
 
-    plain = tuple(map(tuple, segments))
-
     def area(intervals: list[Interval]) -> Exact:
         return total(measure.prob(*interval) for interval in joined(intervals))
 
@@ -83,27 +94,23 @@ def _continuous(measure: Measure, mass: Exact) -> list[Interval]:
         return joined([(s.lo, s.hi) for s in segments if not s.direction and s.top == height])
 
     def reaches(height: Exact) -> bool:
-        return area(_above(segments, Cut(plain, height, None))) + height * _length(flats(height)) >= mass
+        return area(_above(segments, Cut(tuple(segments), height, None))) + area(flats(height)) >= mass
 
     # The level is the height of a flat part where the mass falls within the jump that it makes.
     heights = distinct(segment.top for segment in segments if not segment.direction)[::-1]
     for height in heights[bisect_left(heights, True, key=reaches) :][:1]:
-        higher = joined(_above(segments, Cut(plain, height, None)))
+        higher = joined(_above(segments, Cut(tuple(segments), height, None)))
         if (missing := mass - area(higher)) >= 0:
-            share = missing / (height * _length(flats(height)))
+            share = missing / area(flats(height))
             return joined(higher + ([] if share == 0 else _parts_of(flats(height), share, higher)))
-    return joined(_above(segments, Cut(plain, None, (1 - mass, mass))))
-
-
-def _length(intervals: list[Interval]) -> Exact:
-    return total(hi - lo for lo, hi in intervals)
+    return joined(_above(segments, Cut(tuple(segments), None, (1 - mass, mass))))
 
 
 def _above(segments: list[Segment], cut: Cut) -> list[Interval]:
     height, found = cut.height(), []
     for i, segment in enumerate(segments):
         if segment.top > height:
-            if not is_zero(segment.bottom) and segment.bottom >= height:
+            if segment.bottom >= height:
                 found.append((segment.lo, segment.hi))
             else:
                 found.append((cut.crossing(i), segment.hi) if segment.direction > 0 else (segment.lo, cut.crossing(i)))

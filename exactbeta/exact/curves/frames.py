@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from flint import arb, arb_poly, ctx
 
-from exactbeta.exact.algebra import guard_bits, log_beta
+from exactbeta.exact.algebra import guard_bits, log_beta, magnitude
 from exactbeta.exact.curves.kernel import Term
 from exactbeta.exact.logit import Point
 from exactbeta.exact.nodes import precision
@@ -37,8 +37,10 @@ def point_of(x: Exact) -> Point:
 def slack(terms: Sequence[Term]) -> int:
     """The bits that evaluating these terms is expected to lose."""
     with precision(64):
-        shapes = max(guard_bits(ball(kernel.a) + ball(kernel.b)) for _, kernel in terms)
-    return shapes + max(max(map(abs, kernel.q)).bit_length() + 2 * len(kernel.q) for _, kernel in terms)
+        shapes = [(ball(kernel.a), ball(kernel.b)) for _, kernel in terms]
+        large = max(guard_bits(a + b) for a, b in shapes)
+        small = max((magnitude(1 / shape) for pair in shapes for shape in pair if shape > 0), default=0)
+    return large + max(small, 0) + max(2 * sum(map(abs, kernel.q)).bit_length() for _, kernel in terms)
 
 
 class Power:
@@ -69,10 +71,8 @@ class Power:
             low = (scale * x_low * y_low).lower()
             high = (scale * x_high * y_high).upper() if x_high.is_finite() and y_high.is_finite() else UP
         span = left.point.x.union(right.point.x)
-        if self.poly.degree() > 1:  # about the midpoint, so that large coefficients cancel first
-            factor = self.poly(arb_poly([span.mid(), 1]))(arb(0, span.rad()))
-        else:
-            factor = self.poly(span)
+        # Expanded about the midpoint, so that large coefficients cancel first.
+        factor = self.poly(arb_poly([span.mid(), 1]))(arb(0, span.rad()))
         least, most = factor.lower(), factor.upper()
         if not high.is_finite():
             return (least * low).lower() if least > 0 else DOWN, UP

@@ -28,6 +28,10 @@ class Kernel(Interned):
         return self.is_full and self.q == (1,)
 
     @lazy
+    def is_flat(self) -> bool:
+        return is_zero(self.a - 1) and is_zero(self.b - 1) and self.q == (1,)
+
+    @lazy
     def reduction(self) -> tuple[Exact, list[Exact]]:
         """A and R with ∫_0^x kernel = A B(a, b) I_x(a, b) - R(x) x^a (1-x)^b, by parts from the top degree down."""
         carried, rest = Exact(self.q[-1]), []

@@ -18,7 +18,11 @@ from exactbeta.exact.tools import HALF, ball, is_infinite, is_zero
 
 
 class Segment(NamedTuple):
-    """An interval on which the curve rises (direction 1), falls (-1) or is flat (0), with its heights at the ends."""
+    """An interval on which the curve rises (direction 1), falls (-1) or is flat (0).
+
+    `bottom` and `top` are the heights at its ends, counting only the `relief`: the terms above a floor that is
+    common to the whole curve. Beside that floor, the far slopes of a narrow peak could not be told from flat.
+    """
 
     lo: Exact
     hi: Exact
@@ -26,6 +30,7 @@ class Segment(NamedTuple):
     bottom: Exact
     top: Exact
     terms: tuple[Term, ...]
+    relief: tuple[Term, ...]
 
     @property
     def peak(self) -> Exact:
@@ -33,14 +38,16 @@ class Segment(NamedTuple):
 
 
 def segments(terms: Sequence[Term]) -> list[Segment]:
-    found = []
-    for cell in cells(terms):
-        direction, inside = turns(cell)
+    found, parts = [], cells(terms)
+    floor = set.intersection(*({id(term) for term in cell.terms if term[1].is_flat} for cell in parts))
+    for cell in parts:
+        relief = cell._replace(terms=tuple(term for term in cell.terms if id(term) not in floor))
+        direction, inside = turns(relief)
         points = [cell.lo, *inside, cell.hi]
-        heights = [cell.at(x if direction else HALF) for x in points]
+        heights = [relief.at(x if direction else HALF) for x in points]
         for (lo, hi), ends in zip(pairwise(points), pairwise(heights), strict=True):
             bottom, top = ends if direction > 0 else ends[::-1]
-            found.append(Segment(lo, hi, direction, bottom, top, cell.terms))
+            found.append(Segment(lo, hi, direction, bottom, top, cell.terms, relief.terms))
             direction = -direction
     return found
 
@@ -52,8 +59,8 @@ def _log(height: Exact) -> arb:
 class _Slope:
     """One segment as balls, with its crossings of the levels that have been tried."""
 
-    def __init__(self, segment: Segment, frames: Frames) -> None:
-        self.direction, self.frames = segment.direction, frames
+    def __init__(self, segment: Segment, frames: Frames, relief: Frames) -> None:
+        self.direction, self.frames, self.relief = segment.direction, frames, relief
         self.points = point_of(segment.lo), point_of(segment.hi)
         self.logits = logit(self.points[0]), logit(self.points[1])
         self.bottom, self.top = _log(segment.bottom), _log(segment.top)
@@ -69,7 +76,7 @@ class _Slope:
         inner = self.logits[0].upper(), self.logits[1].lower()
 
         def rising(u: arb) -> arb:
-            return self.direction * (self.frames.value(spot(logistic(u))).log() - level)
+            return self.direction * (self.relief.value(spot(logistic(u))).log() - level)
 
         low, high, guess, _ = solve(
             rising, Search(*inner, *self._guess(level, inner)), bits, ctx.prec - bits, hurry=False
@@ -86,7 +93,7 @@ class _Slope:
         peak, drop = self.logits[self.direction > 0], self.top - level
         if peak.is_finite() and drop > 0:
             # Near a peak the log height is a parabola in u, with curvature about (a + b - 2) x y.
-            frame, point = self.frames()[0], self.points[self.direction > 0]
+            frame, point = self.relief()[0], self.points[self.direction > 0]
             distance = (2 * drop / (abs(frame.alpha + frame.beta) * point.x * point.y + 2**-10)).sqrt()
             return (peak - self.direction * distance).mid(), (distance / 16).mid()
         return self.tried[-1][1] if self.tried else split(*inner), arb(0.25)
@@ -113,13 +120,10 @@ class _Slope:
 
 
 class Cut(Interned):
-    """A horizontal cut through some segments: at a given height, or else where it leaves given areas below and above."""
+    """A horizontal cut through segments: at a given height, or else where it leaves given areas below and above."""
 
-    def __init__(
-        self, parts: tuple[tuple[Exact, ...], ...], height: Exact | None, areas: tuple[Exact, Exact] | None
-    ) -> None:
-        self.segments = [Segment(*part) for part in parts]  # type: ignore[arg-type]
-        self.given, self.areas = height, areas
+    def __init__(self, parts: tuple[Segment, ...], height: Exact | None, areas: tuple[Exact, Exact] | None) -> None:
+        self.segments, self.given, self.areas = parts, height, areas
         self.slack = max(slack(segment.terms) for segment in self.segments)
         self._bits = 0
         self._search: Search | None = None
@@ -153,8 +157,8 @@ class Cut(Interned):
         return self._levels
 
     def _solve(self, bits: int) -> None:
-        frames = {id(segment.terms): Frames(segment.terms) for segment in self.segments}
-        slopes = [_Slope(segment, frames[id(segment.terms)]) for segment in self.segments]
+        frames = {id(terms): Frames(terms) for segment in self.segments for terms in (segment.terms, segment.relief)}
+        slopes = [_Slope(segment, frames[id(segment.terms)], frames[id(segment.relief)]) for segment in self.segments]
         found: list[tuple[arb, list[tuple[arb, arb]]]] = []
 
         def cross(level: arb) -> list[tuple[arb, arb]]:
@@ -182,7 +186,7 @@ class Cut(Interned):
             level = _log(self.given)
             self._levels = level.lower(), level.upper()
         self._crossings = [
-            next((crossings for tried, crossings in reversed(found) if tried is level), None) or cross(level)
+            next((crossings for tried, crossings in reversed(found) if tried is level), []) or cross(level)
             for level in self._levels
             if level.is_finite()
         ]

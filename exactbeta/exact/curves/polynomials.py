@@ -15,6 +15,7 @@ from exactbeta.exact.tools import ZERO, real
 from exactbeta.exact.values import theta
 
 Polynomial = tuple[int, ...]
+ISOLATION_WORK = 3 * 10**8  # bits of coefficients, over all the steps of a search for roots
 X, Y = fmpq_poly([0, 1]), fmpq_poly([1, -1])
 
 
@@ -72,7 +73,7 @@ def to_formula(q: Polynomial, x: Any) -> sympy.Expr:
 def value_at(coefficients: Sequence[Exact | int], x: Exact) -> Exact:
     if x.is_symbolic:
         return sum((coefficient * x**k for k, coefficient in enumerate(coefficients)), ZERO)
-    return reduce(lambda value, coefficient: value * x + coefficient, reversed(coefficients), ZERO)  # type: ignore[return-value]
+    return reduce(lambda value, coefficient: value * x + coefficient, reversed(coefficients), ZERO)
 
 
 def times(p: Polynomial, q: Polynomial) -> Polynomial:
@@ -90,33 +91,38 @@ def sign_changing_part(poly: fmpq_poly) -> fmpq_poly:
     return reduce(fmpq_poly.__mul__, (factor for factor, power in factors if power % 2), fmpq_poly([constant]))
 
 
-def negative_point(q: Polynomial, lo: Exact, hi: Exact) -> Exact | None:
-    """A point of [lo, hi] at which q is below zero, if there is one."""
-    odd = sign_changing_part(fmpq_poly(list(q)))
-    return _negative_point(odd, lo, hi)
+def sign_changes(poly: fmpq_poly, start: fmpq, stop: fmpq) -> list[tuple[fmpq, fmpq]]:
+    """Around each root strictly between the ends, an open interval that holds no other, or the root itself twice.
 
-
-def _negative_point(poly: fmpq_poly, lo: Exact, hi: Exact) -> Exact | None:
-    """Bisect until Descartes' rule of signs shows no root inside. That ends, because the roots are simple."""
-    start, stop = real(lo), real(hi)
-    if not (isinstance(start, fmpq) and isinstance(stop, fmpq)):
-        if poly.degree() > 0:
-            raise InvalidInput("a height that depends on theta needs an interval with rational ends")
-        return lo if poly(0) < 0 else None
-    pending = [(start, stop)]
+    Bisect until Descartes' rule of signs counts at most one root. That ends, because the roots are simple.
+    """
+    found, pending, work = [], [(start, stop)], 0
     while pending:
         start, stop = pending.pop()
-        middle = (start + stop) / 2
-        if poly(middle) < 0:
-            return wrap(middle)
+        if (work := work + poly.degree() ** 2 * (stop - start).height_bits()) > ISOLATION_WORK:
+            raise TooLarge(f"the roots of this polynomial of degree {poly.degree()} are too close to tell apart")
         unit = poly(fmpq_poly([start, stop - start])).numer().coeffs()
-        if any(coefficient < 0 for coefficient in fmpz_poly(unit[::-1])(fmpz_poly([1, 1])).coeffs()):
+        signs = [c > 0 for c in fmpz_poly(unit[::-1])(fmpz_poly([1, 1])).coeffs() if c]
+        changes, middle = sum(map(bool.__ne__, signs, signs[1:])), (start + stop) / 2
+        if changes == 1:
+            found.append((start, stop))
+        elif changes:
+            found += [] if poly(middle) else [(middle, middle)]
             pending += [(start, middle), (middle, stop)]
-    return None
+    return sorted(found)
+
+
+def is_negative_somewhere(q: Polynomial, lo: Exact, hi: Exact) -> bool:
+    odd, start, stop = sign_changing_part(fmpq_poly(list(q))), real(lo), real(hi)
+    if odd.degree() == 0:
+        return odd[0] < 0
+    if not (isinstance(start, fmpq) and isinstance(stop, fmpq)):
+        raise InvalidInput("this height needs an interval with rational ends")
+    return bool(sign_changes(odd, start, stop)) or odd((start + stop) / 2) < 0
 
 
 def complex_roots(q: Polynomial) -> list[tuple[complex, complex, int]]:
-    """Each root as a float and the float that corrects it, with its multiplicity: q = q[-1] Π (x - root) ** multiplicity."""
+    """Each root as a float and the float that corrects it, with its multiplicity."""
     with precision(128):
-        found = fmpz_poly(list(q)).complex_roots()
+        found: list[Any] = fmpz_poly(list(q)).complex_roots()
         return [(complex(root), complex(root - complex(root)), int(multiplicity)) for root, multiplicity in found]

@@ -24,7 +24,7 @@ SIMPLE_DENOMINATOR = 10**7
 
 
 class Search(NamedTuple):
-    """Where to look for a root: between two exact points, which may be infinite, and first within `spread` of a guess."""
+    """Where to look for a root: between two exact or infinite points, and first within `spread` of a guess."""
 
     low: arb
     high: arb
@@ -47,7 +47,7 @@ def solve(rising: Callable[[arb], arb], search: Search, bits: int, slack: int = 
             if not low < u < high:
                 u = _inside(low, high, step)
             wanted = min(bits, 24 - 4 * min(magnitude(step), 0)) if hurry else bits
-            value = _evaluate(rising, u, (wanted, bits, bits + 64), size + slack + 16)
+            value = _evaluate(rising, u, (wanted, bits, bits + 64), size + slack + 16 + bits // 50)
             if not (value > 0 or value < 0):
                 return _around(rising, Search(low, high, u, step), bits, size + slack + 80)
             direction = 1 if value < 0 else -1

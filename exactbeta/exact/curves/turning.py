@@ -11,7 +11,8 @@ from exactbeta.exact.algebra import dyadic, magnitude
 from exactbeta.exact.curves import polynomials
 from exactbeta.exact.curves.frames import DOWN, UP, Power, Spot, bounds, point_of, slack, spot
 from exactbeta.exact.curves.kernel import Cell, Term
-from exactbeta.exact.curves.roots import Equation, Search
+from exactbeta.exact.curves.polynomials import Polynomial
+from exactbeta.exact.curves.roots import Equation, Search, start_at
 from exactbeta.exact.logit import logistic, logit, split
 from exactbeta.exact.nodes import precision, ratio
 from exactbeta.exact.number import Exact, wrap
@@ -55,28 +56,49 @@ def _derivatives(monomials: Sequence[Monomial]) -> list[Monomial]:
     return [found for monomial in monomials if (found := monomial.derivative())]
 
 
-def _merged(monomials: list[Monomial]) -> list[Monomial]:
-    """Where the terms add up to one polynomial, add them exactly and drop its repeated roots.
+def _merged(monomials: list[Monomial]) -> fmpq_poly | None:
+    """A polynomial with the sign of the sum, where the terms add up to one times a power of x and of 1 - x.
 
     That settles what no ball can: terms that cancel, and a slope that touches zero without crossing it.
     """
-    if not monomials or (len(monomials) == 1 and len(monomials[0].p) <= 2):
-        return monomials
     alpha, beta = min(m.alpha for m in monomials), min(m.beta for m in monomials)
     shifts = [(m.alpha - alpha, m.beta - beta) for m in monomials]
     if not all(is_whole(i) and is_whole(j) and i + j <= MERGED_DEGREE for i, j in shifts):
-        return monomials
+        return None
     whole = fmpq_poly()
     for monomial, (i, j) in zip(monomials, shifts, strict=True):
-        ratios = [ratio(real(x), 2**14) for x in (monomial.scale / monomials[0].scale, *monomial.p)]
+        ratios = [ratio(real(x), 2**16) for x in (monomial.scale / monomials[0].scale, *monomial.p)]
         if None in ratios:
-            return monomials
+            return None
         weight, *coefficients = (fmpq(*exact) for exact in ratios if exact)
         whole += weight * fmpq_poly(coefficients) * polynomials.X ** int(i) * polynomials.Y ** int(j)
-    if whole.is_zero():
-        return []
-    rest = polynomials.factored(polynomials.sign_changing_part(whole)).rest
-    return [Monomial(ONE, ZERO, ZERO, tuple(wrap(fmpq(c)) for c in rest))]
+    return whole
+
+
+class PolynomialRoot(Equation):
+    """q(x) = 0, where q crosses zero once between lo and hi, upwards if `direction` is 1."""
+
+    def __init__(self, q: Polynomial, direction: int, lo: Exact, hi: Exact) -> None:
+        self.q, self.direction, self.lo, self.hi = q, direction, lo, hi
+        self.slack, self.search = 2 * max(map(abs, q)).bit_length(), start_at(OFF_CENTRE, 1.0)
+
+    def rising(self, u: arb) -> arb:
+        x, y = logistic(u)
+        return self.direction * arb_poly(list(self.q))(ball(self.lo) * y + ball(self.hi) * x)
+
+    def holds(self, x: Exact) -> bool:
+        return polynomials.value_at(self.q, x) == 0
+
+
+def _polynomial_turns(poly: fmpq_poly) -> tuple[int, list[Exact]]:
+    if poly.is_zero():
+        return 0, []
+    q = polynomials.factored(polynomials.sign_changing_part(poly)).rest
+    direction = 1 if q[0] > 0 else -1
+    return direction, [
+        wrap(lo) if lo == hi else PolynomialRoot(q, -direction * (-1) ** i, wrap(lo), wrap(hi)).root()
+        for i, (lo, hi) in enumerate(polynomials.sign_changes(fmpq_poly(list(q)), fmpq(0), fmpq(1)))
+    ]
 
 
 class Turn(Equation):
@@ -84,11 +106,8 @@ class Turn(Equation):
 
     lo, hi = ZERO, ONE
 
-    def __init__(
-        self, monomials: tuple[tuple[Exact, ...], ...], direction: int, low: Exact, high: Exact, slack: int
-    ) -> None:
-        self.monomials = [Monomial(*monomial) for monomial in monomials]  # type: ignore[arg-type]
-        self.direction, self.slack = direction, slack
+    def __init__(self, monomials: tuple[Monomial, ...], direction: int, low: Exact, high: Exact, slack: int) -> None:
+        self.monomials, self.direction, self.slack = monomials, direction, slack
         with precision(4096):
             ends = ball(low), ball(high)
             self.search = Search(*ends, ((ends[0] + ends[1]) / 2).mid(), ((ends[1] - ends[0]) / 8).mid())
@@ -162,13 +181,15 @@ class _Scan:
 
 def turns(cell: Cell) -> tuple[int, list[Exact]]:
     """Whether the cell's sum first rises (1), falls (-1) or is flat (0), and the points inside at which that flips."""
-    slopes = _merged(_derivatives([_monomial(term) for term in cell.terms]))
+    slopes = _derivatives([_monomial(term) for term in cell.terms])
     if not slopes:
         return 0, []
     if len(slopes) == 1 and len(slopes[0].p) <= 2:
         constant, *linear = slopes[0].p
         direction = 1 if constant > 0 else -1
         points = [x for x in (-constant / c for c in linear) if x > 0]
+    elif (merged := _merged(slopes)) is not None:
+        direction, points = _polynomial_turns(merged)
     else:
         direction, points = _scanned(slopes, cell)
     passed = sum(x <= cell.lo for x in points)
@@ -182,15 +203,14 @@ def _monomial(term: Term) -> Monomial:
 
 def _scanned(slopes: list[Monomial], cell: Cell) -> tuple[int, list[Exact]]:
     with precision(64):
-        spare = slack(cell.terms) + max(max(magnitude(ball(c)) for c in m.p) + 2 * len(m.p) for m in slopes)
+        spare = slack(cell.terms) + max(max(magnitude(ball(c)) for c in m.p) for m in slopes)
     with precision(128 + max(spare, 0)):
         # A turn may lie exactly on an end of the cell, so scan a little further.
         start, stop = (logit(point_of(x)) for x in (cell.lo, cell.hi))
         start = (start - 1e-9).lower() if start.is_finite() else DOWN
         stop = (stop + 1e-9).upper() if stop.is_finite() else UP
         direction, changes = _Scan(slopes).run(start, stop)
-    plain = tuple(map(tuple, slopes))
     return direction, [
-        Turn(plain, -direction * (-1) ** i, wrap(dyadic(low)), wrap(dyadic(high)), max(spare, 0)).root()
+        Turn(tuple(slopes), -direction * (-1) ** i, wrap(dyadic(low)), wrap(dyadic(high)), max(spare, 0)).root()
         for i, (low, high) in enumerate(changes)
     ]

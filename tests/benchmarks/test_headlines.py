@@ -1,0 +1,200 @@
+"""The headline jobs, each beside the way that people do it without exactbeta."""
+
+import math
+from fractions import Fraction
+
+import mpmath
+import sympy
+from flint import fmpq, fmpz
+from scipy import integrate, optimize, special, stats
+
+import exactbeta as eb
+
+
+def data(flips, rate=0.3):
+    """Draw heads and tails for about this many flips."""
+
+    def draw(chance):
+        heads = round(flips * rate * chance.uniform(0.9, 1.1))
+        return heads, flips - heads + chance.randrange(1 + flips // 20)
+
+    return draw
+
+
+def two_arms(flips, rate=0.1):
+    def draw(chance):
+        first = round(flips * rate * chance.uniform(0.9, 1.1))
+        second = first + round(chance.uniform(0.5, 2.5) * math.sqrt(first))
+        return first, flips - first, second, flips - second
+
+    return draw
+
+
+def evidence(a, b):
+    return lambda z, f: eb.infer(eb.beta(a, b), heads=z, tails=f).evidence
+
+
+def test_whole_fraction(race):
+    def peer(z, f):
+        return Fraction(30, (z + f + 5) * math.comb(z + f + 4, z + 2))
+
+    job = "fraction P(D), beta(3, 3), 10^6 flips"
+    ours = evidence(3, 3)
+    race(job, lambda *d: ours(*d).fraction(), data(10**6), peer=peer, peer_name="`math.comb`, `Fraction`", goal="100x")
+
+
+def test_decimal_fraction(race):
+    def tree(start, stop):
+        if stop - start <= 160:
+            return fmpz(math.prod(range(start, stop, 10)))
+        middle = start + (stop - start) // 20 * 10
+        return tree(start, middle) * tree(middle, stop)
+
+    def peer(z, f):
+        return fmpq(tree(7, 7 + 10 * z) * tree(13, 13 + 10 * f), tree(20, 20 + 10 * (z + f)))
+
+    job = "fraction P(D), beta(0.7, 1.3), 10^6 flips"
+    ours = evidence(0.7, 1.3)
+    race(job, lambda *d: ours(*d).fraction(), data(10**6), peer=peer, peer_name="FLINT product tree, gcd", goal="8x")
+
+
+def test_small_fraction(race):
+    def peer(z, f):
+        sympy.core.cache.clear_cache()
+        x = sympy.Symbol("x")
+        return sympy.integrate(30 * x ** (z + 2) * (1 - x) ** (f + 2), (x, 0, 1))
+
+    job = "fraction P(D), beta(3, 3), 40 flips"
+    ours = evidence(3, 3)
+    race(job, lambda *d: ours(*d).fraction(), data(40), peer=peer, peer_name="`sympy.integrate`", goal="100x")
+
+
+def test_floats(race):
+    def ours(z, f):
+        result = eb.infer(eb.beta(3, 3), heads=z, tails=f)
+        return float(result.evidence), float(result.posterior.mean())
+
+    def peer(z, f):
+        return special.beta(3 + z, 3 + f) / special.beta(3, 3), stats.beta(3 + z, 3 + f).mean()
+
+    for flips in (40, 1000):
+        job = f"infer, float evidence and mean, {flips:,} flips"
+        race(job, ours, data(flips), peer=peer, peer_name="`scipy.special`, frozen `stats.beta`", goal="2x")
+
+
+def test_digits_of_evidence(race):
+    ours = evidence(3, 3)
+    race("30 digits of P(D), 10^9 flips", lambda *d: ours(*d).digits(30), data(10**9), goal="10 ms")
+
+
+def near_the_mean(chance):
+    z, f = data(10**4, 0.2)(chance)  # mpmath fails to converge from about 3,000 heads
+    return z + 1, f + 1, f"{z / (z + f) + chance.uniform(-0.008, 0.008):.4f}"
+
+
+def test_cdf(race):
+    def peer(a, b, x):
+        with mpmath.workdps(50):
+            return mpmath.betainc(a, b, 0, mpmath.mpf(x), regularized=True)
+
+    def ours(a, b, x):
+        return eb.beta(a, b).cdf(x).digits(50)
+
+    race("50-digit CDF, 10^4 flips", ours, near_the_mean, peer=peer, peer_name="`mpmath.betainc`", goal="100x")
+
+
+def test_quantile(race):
+    def peer(a, b):
+        with mpmath.workdps(30):
+            p = mpmath.mpf("0.025")
+            return mpmath.findroot(
+                lambda x: mpmath.betainc(a, b, 0, x, regularized=True) - p,
+                special.betaincinv(a, b, 0.025),
+            )
+
+    def ours(a, b):
+        return eb.beta(a, b).ppf(0.025).digits(30)
+
+    race("30-digit quantile, 10^4 flips", ours, data(10**4, 0.2), peer=peer, peer_name="`mpmath.findroot`", goal="200x")
+
+
+def test_hdi(race):
+    def peer(a, b):
+        d = stats.beta(a, b)
+        (tail,) = optimize.fmin(lambda p: d.ppf(0.95 + p) - d.ppf(p), 0.025, ftol=1e-8, disp=False)
+        return d.ppf([tail, 0.95 + tail])
+
+    def ours(a, b):
+        return [float(end) for end in eb.beta(a, b).hdi(0.95)]
+
+    job = "certified float HDI near beta(13, 33)"
+    race(job, ours, data(46, 0.28), peer=peer, peer_name="`scipy.optimize.fmin` over `ppf`", goal="2x")
+    race("20-digit HDI, 10^9 flips", lambda *d: [x.digits(20) for x in eb.beta(*d).hdi()], data(10**9), goal="2 s")
+
+
+def test_grid(race):
+    def draw(chance):
+        return {Fraction(k, 999): chance.randint(1, 100) for k in range(1000)}, *data(40)(chance)
+
+    def ours(grid, z, f):
+        result = eb.infer(eb.discrete(grid), heads=z, tails=f)
+        d = result.posterior
+        return [x.fraction() for x in (result.evidence, d.mean(), d.var())]
+
+    def peer(grid, z, f):
+        whole = sum(grid.values())
+        joint = {x: Fraction(w, whole) * x**z * (1 - x) ** f for x, w in grid.items()}
+        marginal = sum(joint.values())
+        posterior = {x: p / marginal for x, p in joint.items()}
+        mean = sum(x * p for x, p in posterior.items())
+        return marginal, mean, sum(x * x * p for x, p in posterior.items()) - mean**2
+
+    race("update and summarise a 1,000-point grid", ours, draw, peer=peer, peer_name="`Fraction`", goal="2x")
+
+
+def jeffreys(*counts):
+    return [eb.beta(z + 0.5, f + 0.5) for z, f in zip(counts[::2], counts[1::2], strict=True)]
+
+
+def test_prob_greater(race):
+    def ours(*counts):
+        first, second = jeffreys(*counts)
+        return float(eb.prob_greater(second, first))
+
+    def peer(za, fa, zb, fb):
+        first, second = stats.beta(za + 0.5, fa + 0.5), stats.beta(zb + 0.5, fb + 0.5)
+        return integrate.quad(lambda x: second.pdf(x) * first.cdf(x), 0, 1)
+
+    job = "certified float P(B > A), Jeffreys, {} an arm"
+    race(job.format("1,000"), ours, two_arms(1000), peer=peer, peer_name="`scipy.integrate.quad`", goal="2x")
+    race(job.format("10^6"), ours, two_arms(10**6), goal="1 s")
+
+
+def test_prob_greater_fraction(race):
+    def ours(a, b, c, d):
+        return eb.prob_greater(eb.beta(c, d), eb.beta(a, b)).fraction()
+
+    def beta(p, q):
+        return Fraction(math.factorial(p - 1) * math.factorial(q - 1), math.factorial(p + q - 1))
+
+    def peer(a, b, c, d):
+        return sum(beta(a + i, b + d) / ((d + i) * beta(1 + i, d)) for i in range(c)) / beta(a, b)
+
+    job = "fraction P(B > A), whole shapes, 10^4 an arm"
+    race(job, ours, two_arms(10**4), peer=peer, peer_name="sum of `Fraction`s", goal="1,000x")
+
+
+def test_lift(race):
+    def ours(*counts):
+        first, second = jeffreys(*counts)
+        return [float(end) for end in eb.ratio(second, first).interval(0.95)]
+
+    for rate in (0.03, 0.5):
+        race(f"95% interval of the lift, 200,000 an arm, rate {rate}", ours, two_arms(200_000, rate), goal="2 s")
+
+
+def test_prob_best(race):
+    def draw(chance):
+        return [count for z in (chance.randint(9850, 10150) for _ in range(5)) for count in (z, 10**5 - z)]
+
+    race("`prob_best` of 5 arms, 10^5 each", lambda *d: list(map(float, eb.prob_best(jeffreys(*d)))), draw, goal="2 s")

@@ -1,0 +1,149 @@
+"""The limits, from both sides, and the promises that hold across the whole package."""
+
+import copy
+import decimal
+import multiprocessing
+import pickle
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from fractions import Fraction
+
+import flint
+import mpmath
+import pytest
+
+import exactbeta as eb
+from exactbeta import Exact, theta
+
+UNIFORM = eb.beta(1, 1)
+
+
+def python(code):
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+
+
+def test_counts():
+    assert eb.infer(UNIFORM, heads=10**18, tails=0).evidence.fraction() == Fraction(1, 10**18 + 1)
+    for count in (10**18 + 1, "1e19", 1e300, 10**5000):
+        with pytest.raises(eb.TooLarge, match="10\\^18"):
+            eb.infer(UNIFORM, heads=count, tails=0)
+
+
+def test_digits():
+    assert str(Exact("1/3").digits(10**5)) == "0." + "3" * 10**5
+    with pytest.raises(eb.TooLarge, match="100,000"):
+        Exact("1/3").digits(10**5 + 1)
+    with pytest.raises(eb.InvalidInput):
+        Exact("1/3").digits(0)
+
+
+def test_typed_exponents():
+    assert Exact("1e-10000").fraction() == Fraction(1, 10**10000)
+    for typed in ("1e-10001", "1e" + "9" * 5000, decimal.Decimal("1e10001")):
+        with pytest.raises(eb.TooLarge, match="10,000"):
+            Exact(typed)
+
+
+def test_components():
+    assert eb.discrete((Fraction(k, 10**5), 1) for k in range(1, 10**5 + 1)).mean() == Fraction(10**5 + 1, 2 * 10**5)
+    with pytest.raises(eb.TooLarge, match="100,000"):
+        eb.discrete((0.5, 1) for _ in range(10**12))
+
+
+def test_degree():
+    assert eb.piecewise({(0, 1): (1 + theta) ** 1000}).pdf(0) == Fraction(1001, 2**1001 - 1)
+    for height in (theta**1001, (1 + theta) ** 10**9, (1 + theta) ** 600 * (2 + theta) ** 600):
+        with pytest.raises(eb.TooLarge, match="1,000"):
+            eb.piecewise({(0, 1): height})
+
+
+def test_arms():
+    assert eb.prob_best([UNIFORM] * 100)[0] == 0.01
+    with pytest.raises(eb.TooLarge, match="100"):
+        eb.prob_best([UNIFORM] * 101)
+
+
+def test_fractions(prior):
+    with pytest.raises((eb.TooLarge, eb.NoClosedForm)):
+        eb.infer(prior, heads=10**9, tails=10**9).evidence.fraction()
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: eb.beta(2.5, 3).median().digits(20_000),
+        lambda: eb.beta(3e14 + 0.5, 7e14).cdf(0.3).digits(1000),
+        lambda: eb.prob_greater(eb.beta(2.5, 3), eb.beta(0.5, 0.5)).digits(1000),
+        lambda: eb.beta("1e-20", 2).median().digits(5),
+    ],
+)
+def test_values_that_cost_more_for_each_digit(call):
+    with pytest.raises(eb.TooLarge):
+        call()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="ru_maxrss is in kilobytes on Linux")
+def test_ten_million_flips_take_under_a_gigabyte():
+    (kilobytes,) = python(
+        "import resource, exactbeta as eb\n"
+        "eb.infer(eb.beta(0.7, 1.3), heads=3 * 10**6, trials=10**7).evidence.fraction()\n"
+        "print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+    )
+    assert int(kilobytes) < 10**6
+
+
+def test_import_is_light():
+    loaded = python("import sys, exactbeta; print(*sys.modules)")
+    assert "exactbeta" in loaded and not {"matplotlib", "scipy.stats"} & set(loaded)
+
+
+def answers(heads):
+    result = eb.infer(eb.mixture([(1, eb.beta(0.5, 0.5)), (1, eb.beta(20, 20))]), heads=heads, tails=70)
+    d = result.posterior
+    return [result.evidence, d.median(), *d.hdi(), d.predictive(50).cdf(9), eb.prob_greater(d, eb.beta(2.5, 3))]
+
+
+def digits(values):
+    return [value.digits(15 + 5 * i) for i, value in enumerate(values)]
+
+
+def test_no_global_effects():
+    def state():
+        return flint.ctx.prec, flint.ctx.cap, mpmath.mp.prec, sys.get_int_max_str_digits(), repr(decimal.getcontext())
+
+    before = state()
+    digits(answers(11))
+    with pytest.raises(eb.TooLarge):
+        eb.beta(3e14 + 0.5, 7e14).cdf(0.3).digits(1000)
+    assert state() == before
+
+
+def test_threads():
+    shared = answers(12)
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(lambda i: digits(shared if i % 2 else answers(12)), range(8)))
+    del shared
+    assert found == [digits(answers(12))] * 8
+
+
+def test_pickling_across_processes():
+    values = answers(13)
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert pool.submit(digits, values).result() == digits(values)
+
+
+def test_objects_can_be_pickled_and_not_changed(prior):
+    result = eb.infer(prior, "HTT")
+    subjects = [
+        result.posterior,
+        result,
+        result.evidence,
+        eb.difference(prior, UNIFORM),
+        eb.compare_models({1: prior}, "H"),
+    ]
+    for subject in subjects:
+        assert pickle.loads(pickle.dumps(subject)) == subject == copy.deepcopy(subject)
+        with pytest.raises(AttributeError):
+            subject.anything = 1
+    assert pickle.loads(pickle.dumps(prior.predictive(5))).cdf(2) == prior.predictive(5).cdf(2)

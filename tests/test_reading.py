@@ -1,0 +1,170 @@
+import contextlib
+import math
+from decimal import Decimal
+from fractions import Fraction
+
+import mpmath
+import numpy as np
+import pandas as pd
+import pytest
+import sympy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import exactbeta as eb
+from exactbeta import Exact
+
+UNIFORM = eb.beta(1, 1)
+SPELLINGS = {
+    "1/4": [
+        "0.25",
+        " .25\n",
+        "+0.250",
+        "1 / 4",
+        "25%",
+        "25 %",
+        "2.5E-1",
+        "0,25",
+        "¼",
+        "2.5 x 10^-1",
+        "0.5/2",
+        "０.２５",
+    ],
+    "-1/1000000": ["-1e-6", "\N{MINUS SIGN}1e\N{MINUS SIGN}6", "-10^-6", "-10**(-6)", "-0.000_001"],
+    "1234567": ["1,234,567", "1 234 567", "1\N{NO-BREAK SPACE}234\N{NO-BREAK SPACE}567", "1'234'567", "1_234_567."],
+    "1/10": [
+        0.1,
+        np.float32(0.1),
+        np.float16(0.1),
+        np.array(0.1),
+        Decimal("0.1"),
+        mpmath.mpf(0.1),
+        sympy.Float("0.1", 50),
+    ],
+    "1/3": [1 / 3, Fraction(1, 3), sympy.Rational(1, 3), np.longdouble(1) / 3, sympy.Rational(1, 3).evalf(40)],
+    "3333333333/10000000000": [0.3333333333],
+    "30000000000000004/100000000000000000": [0.1 + 0.2],
+    "7": [7, 7.0, np.uint8(7), sympy.Integer(7), Exact(7), "007", "7e0"],
+}
+
+
+@pytest.mark.parametrize(("typed", "value"), [(typed, value) for value, ways in SPELLINGS.items() for typed in ways])
+def test_spellings(typed, value):
+    assert Exact(typed).fraction() == Fraction(value)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *["", " ", "1 2", "1 1/2", "1½", "10²", "1/0", "1//2", "--1", "1e", "e5", "%", ".", "1.2.3", "0x10", "nan"],
+        *["sqrt(2)", "__import__('os')", "a", None, True, b"1", 1j, [1], math.nan, Decimal("snan"), mpmath.nan],
+        *[sympy.I, sympy.nan, sympy.zoo, sympy.sqrt(-2), sympy.true],
+    ],
+    ids=repr,
+)
+def test_what_is_not_a_number_is_refused_by_name(typed):
+    with pytest.raises(eb.InvalidInput, match=r"^b"):
+        eb.beta(1, typed)
+
+
+def test_a_lone_comma_before_three_digits_is_read_only_as_a_count():
+    with pytest.raises(eb.InvalidInput, match="ambiguous"):
+        Exact("1,000")
+    with pytest.raises(eb.InvalidInput, match="ambiguous"):
+        eb.infer(UNIFORM, heads="1.000", tails=1)
+    assert eb.infer(UNIFORM, heads="1,000", tails=1).heads == 1000
+
+
+def test_text_longer_than_pythons_limit_on_integers():
+    assert Exact("1" * 5000).fraction() == (10**5000 - 1) // 9
+
+
+def test_a_users_own_theta_and_floats_in_formulas():
+    assert Exact(0.1 * sympy.Symbol("theta")).expr == eb.theta / 10
+
+
+@settings(max_examples=400)
+@given(st.text("0123456789.,/eE+-%_ ^*'x½\N{MINUS SIGN}", max_size=12) | st.text(max_size=6))
+def test_any_text_is_read_as_python_reads_it_or_refused(text):
+    with contextlib.suppress(eb.InvalidInput, eb.TooLarge):
+        value = Exact(text)
+        with contextlib.suppress(ValueError):
+            assert Fraction(text) == value.fraction()
+
+
+@settings(max_examples=300)
+@given(st.floats(allow_nan=False))
+def test_a_float_is_read_as_a_number_that_rounds_back_to_it(x):
+    assert float(Exact(x)) == x
+
+
+FLIPS = [1, 0, 0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    "flips",
+    [
+        *["HTTHH", "htthh", "H, T, T, H, H\n", "\N{BYTE ORDER MARK}1\r\n0\r\n0\r\n1\r\n1\r\n", "H;t\tT hH,", "10011"],
+        *[FLIPS, tuple(map(bool, FLIPS)), list(map(float, FLIPS)), list("HTThh"), list(np.array(FLIPS))],
+        *[np.array(FLIPS, kind) for kind in (bool, np.int8, float, object, str)],
+        *[pd.Series(FLIPS, dtype=kind) for kind in ("int64", "Int64", "boolean", "category")],
+        *[pd.Series(list("HTTHH")), np.array([FLIPS]).T, iter(FLIPS), (flip for flip in FLIPS)],
+    ],
+    ids=lambda flips: type(flips).__name__,
+)
+def test_flips(flips):
+    result = eb.infer(UNIFORM, flips)
+    assert (result.heads, result.tails) == (3, 2) and type(result.heads) is int
+
+
+@pytest.mark.parametrize(
+    "flips",
+    [
+        *["HTXH", "H,,T", [1, 0, 2], [1, 0, None], [1, 0, math.nan], [1, 0, 0.5], ["H", "T", ""], [1, 0, [1]]],
+        *[np.array([1, 0, -1]), np.array([1, 0, np.nan]), np.ma.array([1, 0, 1], mask=[0, 0, 1])],
+        *[pd.Series([1, 0, None], dtype=kind) for kind in ("Int64", "boolean", "float64", object)],
+    ],
+    ids=lambda flips: type(flips).__name__,
+)
+def test_a_foreign_flip_is_refused_with_its_position(flips):
+    with pytest.raises(eb.InvalidInput, match="position 2 "):
+        eb.infer(UNIFORM, flips)
+
+
+def test_the_position_counts_from_the_start_of_a_long_array():
+    flips = np.ones(200_000, np.int8)
+    flips[150_000] = 3
+    with pytest.raises(eb.InvalidInput, match="position 150000 "):
+        eb.infer(UNIFORM, flips)
+
+
+@pytest.mark.parametrize("flips", [10, "10H", {0, 1}, {"H": 3}, b"HT", np.array(1)], ids=repr)
+def test_what_is_not_a_sequence_of_flips(flips):
+    with pytest.raises(eb.InvalidInput):
+        eb.infer(UNIFORM, flips)
+
+
+@settings(max_examples=200)
+@given(st.text("HTht10, \n;x", max_size=12))
+def test_any_text_of_flips_is_counted_whole_or_refused(text):
+    with contextlib.suppress(eb.InvalidInput):
+        result = eb.infer(UNIFORM, text)
+        assert result.heads == sum(letter in "Hh1" for letter in text)
+        assert result.heads + result.tails == sum(letter.isalnum() for letter in text)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ({"heads": 12, "trials": 10}, "heads=12 is more than trials=10"),
+        ({"heads": -1, "tails": 1}, "heads=-1"),
+        ({"heads": 2.5, "tails": 1}, "heads=5/2 is not a whole number"),
+        ({"heads": 1, "tails": math.inf}, "tails=oo"),
+        ({"heads": 1, "tails": 1, "trials": 3}, "don't add up"),
+        ({"heads": 1}, "tails or trials"),
+        ({"flips": "HT", "heads": 1}, "both"),
+    ],
+)
+def test_bad_counts(data, message):
+    with pytest.raises(eb.InvalidInput, match=message):
+        eb.infer(UNIFORM, **data)
