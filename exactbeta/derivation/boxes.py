@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from exactbeta.derivation import words
 
 SUM, QUOTIENT, PRODUCT, POWER, ATOM = range(5)  # how tightly a piece holds together
+NEW_LINE = "\r"  # parts the rows of a line while it is being packed
 SCRIPT = 0.8  # the size of a superscript, at most
 
 
@@ -89,17 +90,23 @@ class Tex(Notation):
 
     def packed(self, items: Sequence[tuple[str, Box]], room: float, level: int) -> Box:
         whole = super().packed(items, room, level)
-        if whole.width <= room or len(items) == 1:
+        if (whole.width <= room and not any(box.rows for _, box in items)) or len(items) == 1:
             return whole
         lines: list[Box] = []
         for sign, box in items:
-            if lines and (longer := self.row(lines[-1], self.sign(sign), box)).width <= room:
+            opening = self.sign("by" if lines and sign in ("space", "beside") else sign)
+            if box.rows and sign != ",":  # a part that is itself broken carries on below, indented
+                text = (NEW_LINE + r"\quad {}").join(box.rows)
+                lines.append(
+                    Box(opening.text + text, box.width + max(opening.width, 1), height=box.height, rows=box.rows)
+                )
+            elif lines and not lines[-1].rows and (longer := self.row(lines[-1], self.sign(sign), box)).width <= room:
                 lines[-1] = longer
             elif lines and sign == ",":
-                lines[-1:] = self.row(lines[-1], self.sign(sign)), box
+                lines[-1:] = self.row(lines[-1], opening), box._replace(rows=())
             else:
-                lines.append(self.row(self.sign("by" if lines and sign in ("space", "beside") else sign), box))
-        rows = tuple(line.text.strip() for line in lines)
+                lines.append(self.row(opening, box))
+        rows = tuple(row.strip() for line in lines for row in line.text.split(NEW_LINE))
         text = "\\begin{aligned}\n" + " \\\\\n".join(f"&{row}" for row in rows) + "\n\\end{aligned}"
         return Box(text, max(line.width for line in lines) + 0.4, level, sum(line.height for line in lines), rows)
 

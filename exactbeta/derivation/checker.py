@@ -84,7 +84,7 @@ def _in_blocks(part: Any) -> Any:
     if isinstance(part, sympy.Sum) and len(part.args) == 2 and not part.free_symbols:
         index, first, last = part.limits[0]
         if first.is_Integer and last.is_Integer and SUMMED_TERMS < last - first < limits.COMPONENTS:
-            starts = range(first, last + 1, SUMMED_TERMS)
+            starts = range(int(first), int(last) + 1, SUMMED_TERMS)
             return plus(limited(sympy.Sum, part.args[0], (index, i, min(i + SUMMED_TERMS - 1, last))) for i in starts)
     return part
 

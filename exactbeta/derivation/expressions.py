@@ -130,9 +130,14 @@ def beta_of(a: Any, b: Any) -> Any:
 
 def tail_between(a: Any, b: Any, lo: Any, hi: Any) -> Any:
     """I_hi(a, b) - I_lo(a, b)"""
-    tail: Any = betainc_regularized if is_large(4 * (a + b)) else sympy.betainc_regularized
-    upper, lower = (x if x in (ZERO, ONE) else tail(a, b, 0, x) for x in (hi, lo))
+    upper, lower = (x if x in (ZERO, ONE) else held_if_large(sympy.betainc_regularized(a, b, 0, x)) for x in (hi, lo))
     return plus([upper, negative(lower)])
+
+
+def held_if_large(part: Any) -> Any:
+    held: Any = betainc_regularized
+    large = part.func is sympy.betainc_regularized and any(is_large(8 * shape) for shape in part.args[:2])
+    return held(*part.args) if large else part
 
 
 def integral(integrand: Any, lo: Any = ZERO, hi: Any = ONE) -> Any:

@@ -133,12 +133,13 @@ class Layout:
         above, below, after = ordered_factors(expr)
         if not below:
             return self._factors(above, room)
-        inner = room - 0.3 - BREAK * bool(after)
+        inner = room - 0.3 - GROUP
         crowded = any(
             x.is_Rational and not x.is_Integer for side in (*above, *below) for x in sympy.Mul.make_args(side)
         )
         within = Layout(self.n, inline=self.inline or crowded)
-        fraction = self.n.fraction(within._factors(above, inner), within._factors(below, inner))
+        sides = (within._factors(side, inner) for side in (above, below))
+        fraction = self.n.fraction(*(self.n.group(side) if side.rows else side for side in sides))
         if not after:
             return fraction
         rest = self.n.tight(self._factors(after, room - BREAK), QUOTIENT)

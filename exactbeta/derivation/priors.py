@@ -15,6 +15,7 @@ from exactbeta.derivation.expressions import (
     Entry,
     beta_of,
     divided,
+    held_if_large,
     kernel,
     negative,
     over,
@@ -29,7 +30,7 @@ from exactbeta.errors import ExactBetaError
 from exactbeta.exact import Exact, theta
 from exactbeta.exact.curves.polynomials import Polynomial, to_formula
 from exactbeta.exact.nodes import ratio, rational_formula
-from exactbeta.exact.proofs.trees import limited, replaced
+from exactbeta.exact.proofs.trees import limited, replaced, rewritten
 from exactbeta.exact.tools import closed_form, is_zero, real
 from exactbeta.model.measure import Measure
 from exactbeta.model.pieces import Atom, Slab
@@ -46,7 +47,7 @@ def short(x: Exact) -> Any:
 
 
 def written(x: Exact) -> Any:
-    return closed_form(x, SHORT_BITS)
+    return rewritten(closed_form(x, SHORT_BITS), held_if_large)
 
 
 def fresh(names: Iterable[str], taken: Iterable[Any], **assumptions: bool) -> Any:
@@ -131,13 +132,13 @@ def density(terms: list[Term]) -> Any:
     )
 
 
-def _simplest(total: Exact) -> Any:
+def _as_fraction(total: Exact) -> Exact | None:
     """The weights of a mixture within a mixture add up to a simple fraction, however long each of them is."""
     with suppress(ExactBetaError):
         guess = Fraction(min(float(total), 1e9)).limit_denominator(1000)
         if guess and total == guess:
-            return Exact(guess).expr
-    return written(total)
+            return Exact(guess)
+    return None
 
 
 def _has_short_weights(measure: Measure) -> bool:
@@ -182,10 +183,11 @@ class Prior:
 
     def _read(self, measure: Measure, symbols: set[Any]) -> None:
         parts = measure.live
-        if _has_short_weights(measure):
-            parts = [(mass / measure.norm, piece) for mass, piece in parts]
+        total = measure.norm if _has_short_weights(measure) else _as_fraction(measure.norm)
+        if total is None:
+            self.norm = written(measure.norm)
         else:
-            self.norm = _simplest(measure.norm)
+            parts = [(mass / total, piece) for mass, piece in parts]
         self.terms = [term_of(measure, piece, mass) for mass, piece in parts if isinstance(piece, Slab)]
         groups: dict[Any, Exact] = {}
         for mass, piece in parts:

@@ -44,7 +44,7 @@ class _Domain:
             self.required += [part.args[1], part.args[0] - part.args[1]]
         elif isinstance(part, sympy.Sum):
             for _, lo, hi in part.limits:
-                self.whole |= {symbol.name for symbol in lo.free_symbols | hi.free_symbols}
+                self.whole |= {symbol.name for symbol in parts(lo, hi) if symbol.is_Symbol}
                 self.required.append(hi - lo + 1)
         elif part.is_Pow and part.exp.is_Add:
             self.preferred.append(part.exp)
