@@ -6,6 +6,9 @@ DIGITS = 10**5
 TYPED_EXPONENT = 10**4
 COMPONENTS = 10**5
 DEGREE = 1000
+SUMMED_TERMS = 10**4  # of a sum in a formula
+SHAPE_EXPONENT = 300  # for tails, quantiles and regions
+SMALLER_SHAPE_EXPONENT = 40
 ARMS = 100
 BREAK_PAIRS = 10**6  # pairs of atoms or intervals in a quantile of a difference or ratio
 

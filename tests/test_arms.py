@@ -90,6 +90,9 @@ def test_ties():
     assert eb.prob_greater(coin, coin) == 0.25 and eb.prob_greater(eb.point(0.5), eb.point(0.5)) == 0
     assert eb.prob_best([eb.point(0.6), coin, coin]) == (Fraction(7, 12), Fraction(5, 24), Fraction(5, 24))
     assert eb.expected_loss([eb.point(0.6), coin, coin]) == (0, 0.2, 0.2)
+    assert eb.expected_loss([coin, coin, coin]) == (0.15, 0.15, 0.15)
+    sure = eb.infer(coin, heads=10**9, tails=0).posterior  # all but 3^-n of its mass is at 0.6
+    assert close(eb.expected_loss([sure, sure])[0].log(), mp.log(number("0.4")) - 10**9 * mp.log(3))
 
 
 @pytest.mark.parametrize("unit", [1, Fraction(3, 7)])

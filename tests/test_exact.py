@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 import exactbeta as eb
 from exactbeta import Exact
+from exactbeta.exact.tools import closed_form
 from tests.oracle import close, mp
 
 a, b = sympy.symbols("a b", positive=True)
@@ -156,6 +157,16 @@ def test_formulas():
     for conversion in (float, Exact.fraction, lambda x: x.digits(5)):
         with pytest.raises(eb.NoClosedForm, match="a, b"):
             conversion(formula)
+
+
+def test_binomials_with_any_top():
+    for top in (Fraction(1, 3), Fraction(-5, 2), -2, 2, 7):
+        assert Exact(sympy.binomial(sympy.Symbol("x"), 3)).subs(x=top) == Fraction(top * (top - 1) * (top - 2), 6)
+
+
+def test_sympy_can_evaluate_the_tail_of_large_shapes():
+    """mpmath, which sympy would ask, does not converge here. The value is from Arb's tracker, number 359."""
+    assert str(sympy.N(2 * closed_form(eb.beta(100_000, 100_000).cdf(0.4999)), 12)) == "0.928730162704"
 
 
 def test_expr():

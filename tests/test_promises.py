@@ -12,11 +12,13 @@ from fractions import Fraction
 import flint
 import mpmath
 import pytest
+import sympy
 
 import exactbeta as eb
 from exactbeta import Exact, theta
 
 UNIFORM = eb.beta(1, 1)
+i, j = sympy.symbols("i j", integer=True)
 
 
 def python(code):
@@ -76,9 +78,13 @@ def test_fractions(prior):
         lambda: eb.beta(3e14 + 0.5, 7e14).cdf(0.3).digits(1000),
         lambda: eb.prob_greater(eb.beta(2.5, 3), eb.beta(0.5, 0.5)).digits(1000),
         lambda: eb.beta("1e-20", 2).median().digits(5),
+        lambda: eb.beta("1e41", "2e41").hdi(),
+        lambda: eb.beta("1e301", 2).ppf(0.1),
+        lambda: eb.beta("1e-301", 2).sf(0.1).digits(5),
+        lambda: Exact(sympy.Sum(theta**i * j, (i, 0, 200), (j, 0, 200))).subs(theta=0.5),
     ],
 )
-def test_values_that_cost_more_for_each_digit(call):
+def test_what_would_take_too_long_is_refused(call):
     with pytest.raises(eb.TooLarge):
         call()
 
@@ -120,11 +126,9 @@ def test_no_global_effects():
 
 
 def test_threads():
-    shared = answers(12)
+    expected = [digits(answers(heads)) for heads in (12, 14)]
     with ThreadPoolExecutor(4) as pool:
-        found = list(pool.map(lambda i: digits(shared if i % 2 else answers(12)), range(8)))
-    del shared
-    assert found == [digits(answers(12))] * 8
+        assert list(pool.map(lambda heads: digits(answers(heads)), [12, 14] * 4)) == expected * 4
 
 
 def test_pickling_across_processes():

@@ -121,7 +121,7 @@ def test_modes():
     assert close(PRIORS["polynomial"]().mode(), 1 / mp.sqrt(3))
     assert eb.piecewise({(0, 1): 1 - (2 * theta - 1) ** 4}).mode() == 0.5
     reference = PRIORS["mixture"](oracle)
-    assert close(PRIORS["mixture"]().mode(), mp.findroot(lambda x: mp.diff(reference.pdf, x), 0.08), 20)
+    assert close(PRIORS["mixture"]().mode(), mp.findroot(lambda x: mp.diff(reference.pdf, x), (0.08, 0.081)), 20)
 
 
 @pytest.mark.parametrize(

@@ -58,30 +58,32 @@ def expected_loss(arms: Any) -> Any:
     best = max(range(len(measures)), key=lambda i: rough(measures[i].mean))
 
     def mean_where_winning(winner: int, weighed: int) -> Exact:
-        """E[θ_weighed; winner is greatest]. Weighing an arm by θ is an update by one head."""
+        """E[θ_weighed; winner is greatest, and above the best]. Weighing an arm by θ is an update by one head."""
         arm = measures[weighed]
         if is_zero(arm.mean):
             return ZERO
-        return arm.mean * _wins([*measures[:weighed], arm.tilted(ONE, ZERO), *measures[weighed + 1 :]], winner)
+        return arm.mean * _wins([*measures[:weighed], arm.tilted(ONE, ZERO), *measures[weighed + 1 :]], winner, best)
 
     # Summing over the other winners keeps the digits of a tiny loss, which E[max θ] - E[θ] would cancel.
     least = total(mean_where_winning(j, j) - mean_where_winning(j, best) for j in range(len(measures)) if j != best)
     return _shaped(arms, [least + (measures[best].mean - arm.mean) for arm in measures])
 
 
-def _wins(measures: Sequence[Measure], index: int) -> Exact:
-    arm, others = measures[index], [*measures[:index], *measures[index + 1 :]]
+def _wins(measures: Sequence[Measure], index: int, strictly_over: int | None = None) -> Exact:
+    """The chance that an arm is the greatest. Ties are shared, except that one with `strictly_over` is lost."""
+    arm, others = measures[index], {i: other for i, other in enumerate(measures) if i != index}
     if len(others) == 1:
-        return above(arm, others[0]) + tied(arm, others[0]) / 2
-    atoms = dot((mass, _share_at(t, others)) for t, mass in zip(*arm.atoms, strict=True))
-    return atoms / arm.norm + against_cdfs(arm, others)
+        (other,) = others.values()
+        return above(arm, other) + (tied(arm, other) / 2 if strictly_over is None else ZERO)
+    atoms = dot((mass, _share_at(t, others, strictly_over)) for t, mass in zip(*arm.atoms, strict=True))
+    return atoms / arm.norm + against_cdfs(arm, list(others.values()))
 
 
-def _share_at(t: Exact, others: Sequence[Measure]) -> Exact:
+def _share_at(t: Exact, others: dict[int, Measure], strictly_over: int | None) -> Exact:
     """The chance of winning from an atom at t. `chances[n]` is that of n ties with nobody higher."""
     chances = [ONE]
-    for other in others:
-        lower, level = other.cdf(t, closed=False), other.pmf(t)
+    for i, other in others.items():
+        lower, level = other.cdf(t, closed=False), ZERO if i == strictly_over else other.pmf(t)
         if is_zero(level):
             chances = [chance * lower for chance in chances]
         else:

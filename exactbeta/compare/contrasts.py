@@ -14,6 +14,7 @@ from exactbeta.exact import Exact
 from exactbeta.exact.curves import polynomials
 from exactbeta.exact.curves.integrals import Integral
 from exactbeta.exact.curves.kernel import Kernel, Term
+from exactbeta.exact.curves.roots import Inverse
 from exactbeta.exact.tools import INFINITY, ONE, ZERO, distinct, dot, is_infinite, is_zero, rough, same, total
 from exactbeta.lazy import lazy
 from exactbeta.model import arguments, quantiles
@@ -145,7 +146,7 @@ class Contrast(Quantity):
         lo, hi = quantiles.bracket(self, p)
         if lo is hi:
             return lo
-        equation = quantiles.inverse(self, p, lo, hi).near(*self._guess(quantiles.normal_score(p)))
+        equation = Inverse(*quantiles.smaller_tail(self, p), lo, hi).near(*self._guess(quantiles.normal_score(p)))
         if self.x.measure.slabs and self.y.measure.slabs:
             equation.ceiling = Integral.ceiling
         return equation.root()

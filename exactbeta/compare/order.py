@@ -24,8 +24,8 @@ def above(x: Measure, y: Measure, line: Line = SAME) -> Exact:
     """P(Y < line(X)). The likelier order is held as one minus the other, so that both keep their digits."""
     if same(line, SAME) and (same(x, y) or (x.is_symmetric and y.is_symmetric)):
         return (1 - tied(x, y)) / 2
-    if rough(line.at(x.mean) - y.mean) > 0:
-        return 1 - _above(y, x, line.inverse()) - tied(x, y, line)
+    if rough(line.at(x.mean) - y.mean) > 0 and rough(ties := tied(x, y, line)) < 0.5:
+        return 1 - _above(y, x, line.inverse()) - ties
     return _above(x, y, line)
 
 

@@ -4,7 +4,6 @@ Short rationals are worked out at once. Anything else is kept as a flat sum or p
 cancel, so that 1 - (1 - x) is x itself and keeps its relative accuracy.
 """
 
-import weakref
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
@@ -12,6 +11,8 @@ import sympy
 from flint import arb, ctx, fmpq, fmpz
 
 from exactbeta.exact import gammas
+from exactbeta.exact.balls import guard_bits, log_beta
+from exactbeta.exact.held import Power, beta_formula
 from exactbeta.exact.nodes import Formulas, Node, Real, ball, precision, ratio, rational_formula, size
 from exactbeta.exact.ratios import Ratio, ratio_product, ratio_sum
 from exactbeta.lazy import lazy
@@ -76,26 +77,6 @@ class Beta(Node):
         return rational_formula(multiple) * sympy.pi if multiple else beta_formula(of(self.a), of(self.b))
 
 
-def beta_formula(a: sympy.Expr, b: sympy.Expr) -> sympy.Expr:
-    # sympy turns beta(x, x + 1) into a Catalan number whenever it rebuilds it, which can take for ever.
-    return sympy.beta(b, a, evaluate=False) if b == a + 1 else sympy.beta(a, b, evaluate=False)
-
-
-def log_beta(a: arb, b: arb) -> arb:
-    return a.lgamma() + b.lgamma() - (a + b).lgamma()
-
-
-def magnitude(x: arb) -> int:
-    """A whole n with |x| < 2**n."""
-    mantissa, exponent = x.abs_upper().man_exp()
-    return mantissa.bit_length() + int(exponent)
-
-
-def guard_bits(x: arb) -> int:
-    """The bits that are lost in exponentiating something the size of x log x."""
-    return max(magnitude(x), 0) + 12 if x.is_finite() else 0
-
-
 def _unordered(parts: Parts) -> Hashable:
     return frozenset([(node, number.p, number.q) for node, number in parts.items()])
 
@@ -127,34 +108,8 @@ class Sum(Node):
         return sympy.Add(of(self.constant), *(of(number) * of(node) for node, number in self.terms.items()))
 
 
-class Power(sympy.Function):
-    """A power of a number that sympy must not work out, because the result has too many digits."""
-
-    is_commutative = True
-
-    def _eval_is_positive(self) -> bool | None:
-        return self.args[0].is_positive or None
-
-    def _eval_evalf(self, prec: int) -> Any:
-        return self._held()._eval_evalf(prec)
-
-    def _held(self) -> sympy.Expr:
-        return sympy.Pow(*self.args, evaluate=False)
-
-    def _sympystr(self, printer: Any) -> str:
-        return printer._print(self._held())
-
-    _pythoncode = _mpmathcode = _numpycode = _sympystr
-
-    def _latex(self, printer: Any, exp: str | None = None) -> str:
-        text = printer._print(self._held())
-        return text if exp is None else rf"\left({text}\right)^{{{exp}}}"
-
-
 class Product(Node):
     """Π node ** exponent. A node with a fractional exponent is not negative."""
-
-    neighbour: "weakref.ref[Product] | None" = None
 
     def __init__(self, factors: Parts) -> None:
         self.factors = factors
@@ -195,9 +150,6 @@ class Product(Node):
         return None if runs is None or len(sizes) < len(others) else gammas.size_of(runs) + sum(sizes)
 
     def ratio(self) -> Ratio | None:
-        neighbour = self.neighbour and self.neighbour()
-        if neighbour and neighbour.exact and (step := ratio(multiply(self, power(neighbour, -ONE)), 4096)):
-            return neighbour.exact.times(step)
         betas, runs, others = self._split
         powers = [(gammas.beta_product(betas, runs or []), 1)] if betas else []
         for node in others:
@@ -271,11 +223,6 @@ def add(x: Real, y: Real) -> Real:
 
 def subtract(x: Real, y: Real) -> Real:
     return add(x, multiply(-ONE, y)) if isinstance(y, Node) else add(x, -y)
-
-
-def unscaled(x: object) -> object:
-    """The node of which x is a rational multiple."""
-    return next(iter(x.terms)) if isinstance(x, Sum) and not x.constant and len(x.terms) == 1 else x
 
 
 def _factored(x: Node) -> tuple[fmpq, Parts]:

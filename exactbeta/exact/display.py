@@ -12,7 +12,7 @@ from sympy.printing.str import StrPrinter
 
 from exactbeta import limits
 from exactbeta.errors import ExactBetaError, InvalidInput, TooLarge
-from exactbeta.exact import algebra, decide, rounding
+from exactbeta.exact import algebra, decide, functions, rounding
 from exactbeta.exact.nodes import Node, Real, children, formula, ratio, rational_formula, walk
 from exactbeta.exact.values import Value, is_symbolic
 
@@ -43,10 +43,8 @@ class Latex(LatexPrinter):
         return text if exp is None else f"{text}^{{{exp}}}"
 
     def _print_betainc_regularized(self, expr: Any, exp: str | None = None) -> str:
-        if expr.args[2] != 0:
-            return super()._print_betainc_regularized(expr, exp)
-        a, b, _, x = map(self._print, expr.args)
-        text = rf"I_{{{x}}}\left({a}, {b}\right)"
+        a, b, lo, hi = map(self._print, expr.args)
+        text = rf"I_{{{hi if lo == '0' else f'({lo}, {hi})'}}}\left({a}, {b}\right)"
         return text if exp is None else f"{text}^{{{exp}}}"
 
 
@@ -73,7 +71,8 @@ def _decimal(value: Real) -> str:
         return formatted(value, f"#.{SHOWN_DIGITS}g").removesuffix(".")
     except ExactBetaError:
         with suppress(ExactBetaError):  # an unproved zero or tie, or an exponent past those of a Decimal
-            return decide.enclose(value, 256).str(SHOWN_DIGITS + 2)
+            text = decide.enclose(value, 256).str(SHOWN_DIGITS + 2)
+            return text if len(text) < SHORT_FORM else f"exp({formatted(functions.log(value), f'.{SHOWN_DIGITS}g')})"
     return "a number past the limits"
 
 

@@ -7,15 +7,17 @@ from typing import Any
 import sympy
 from flint import arb, ctx, fmpq
 
+from exactbeta import limits
 from exactbeta.errors import DivisionByZero, InvalidInput, TooLarge
 from exactbeta.exact import algebra
-from exactbeta.exact.algebra import HALF, MANY_BITS, ONE, ZERO, Beta, Sum, add, guard_bits, multiply, subtract
+from exactbeta.exact.algebra import HALF, MANY_BITS, ONE, ZERO, Beta, Product, Sum, add, multiply, subtract
+from exactbeta.exact.balls import guard_bits
 from exactbeta.exact.decide import FIRST_BITS, accurate, enclose, sign
 from exactbeta.exact.logit import Point
 from exactbeta.exact.nodes import Formulas, Node, Real, ball, precision, ratio
 from exactbeta.exact.ratios import Ratio
 from exactbeta.exact.series import PartialSum, Terms
-from exactbeta.exact.tails import exact_series, is_upper, tails
+from exactbeta.exact.tails import check_shapes, exact_series, is_upper, tails
 
 ELEMENTARY: dict[Any, Callable[..., arb]] = {
     sympy.pi: arb.pi,
@@ -77,6 +79,7 @@ class LowerTail(Node):
 
     def ball(self) -> arb:
         a, b, x = self.a, self.b, self.x
+        check_shapes(ball(a), ball(b))
         with precision(ctx.prec + (0 if self.children else guard_bits(ball(a) + ball(b)))):
             if ctx.prec > MANY_BITS and isinstance(a, fmpq) and isinstance(b, fmpq) and isinstance(x, fmpq):
                 front = arb(x) ** a * arb(1 - x) ** b / ball(Beta(a, b))
@@ -104,7 +107,8 @@ class LowerTail(Node):
     def formula(self, of: Formulas) -> sympy.Expr:
         a, b = of(self.a), of(self.b)
         modest = a.is_Rational and b.is_Rational and a + b < 200
-        return (sympy.betainc_regularized if modest else betainc_regularized)(a, b, 0, of(self.x))
+        head: Any = sympy.betainc_regularized if modest else betainc_regularized
+        return head(a, b, 0, of(self.x))
 
 
 class betainc_regularized(sympy.betainc_regularized):
@@ -183,7 +187,10 @@ def beta_ratio(p: Real, q: Real, a: Real, b: Real) -> Real:
     i, j = subtract(p, a), subtract(q, b)
     if isinstance(i, fmpq) and isinstance(j, fmpq) and i.q == 1 == j.q and abs(i) + abs(j) <= SHORT_SHIFT:
         return divide(multiply(_rising(a, i), _rising(b, j)), _rising(add(a, b), i + j))
-    return multiply(beta(p, q), algebra.power(beta(a, b), -ONE))
+    _check_shapes(p, q, a, b)
+    if ONE in (p, q, a, b) or (p, q) == (a, b):
+        return multiply(beta(p, q), algebra.power(beta(a, b), -ONE))
+    return Product({Beta(p, q): ONE, Beta(a, b): -ONE})
 
 
 def _rising(x: Real, n: fmpq) -> Real:
@@ -200,10 +207,18 @@ def _rising(x: Real, n: fmpq) -> Real:
 
 
 def binomial(n: Real, k: Real) -> Real:
-    """C(n, k) = 1 / ((n + 1) B(k + 1, n - k + 1)), and 0 for k outside 0..n."""
-    if sign(k) < 0 or sign(subtract(n, k)) < 0:
+    """C(n, k) = 1 / ((n + 1) B(k + 1, n - k + 1)), continued to any n for a whole k."""
+    if sign(k) >= 0 and sign(subtract(n, k)) >= 0:
+        return divide(beta_ratio(ONE, ONE, add(k, ONE), add(subtract(n, k), ONE)), add(n, ONE))
+    if not (isinstance(k, fmpq) and k.q == 1):
+        raise InvalidInput("a binomial coefficient C(n, k) needs a whole k, or k between 0 and n")
+    if k < 0 or (isinstance(n, fmpq) and n.q == 1 and n >= 0):
         return ZERO
-    return divide(beta_ratio(ONE, ONE, add(k, ONE), add(subtract(n, k), ONE)), add(n, ONE))
+    if sign(n) < 0:
+        return multiply(algebra.power(-ONE, k), binomial(subtract(k - 1, n), k))
+    if k > limits.SUMMED_TERMS:
+        raise TooLarge(f"C(n, k) with k above a fractional n is limited to k = {limits.SUMMED_TERMS:,}")
+    return divide(_rising(subtract(n, k - 1), k), _rising(ONE, k))
 
 
 def lower_tail(a: Real, b: Real, x: Real) -> Real:

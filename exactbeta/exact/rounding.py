@@ -10,7 +10,8 @@ from flint import arb, fmpq, fmpz
 
 from exactbeta import limits
 from exactbeta.errors import TooLarge, Undecided
-from exactbeta.exact.algebra import HALF, add, magnitude, multiply, scaled, subtract
+from exactbeta.exact.algebra import HALF, add, multiply, scaled, subtract
+from exactbeta.exact.balls import magnitude
 from exactbeta.exact.decide import FIRST_BITS, accurate, enclose, sign
 from exactbeta.exact.nodes import Node, Real, precision
 

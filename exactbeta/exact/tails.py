@@ -11,18 +11,28 @@ from flint import acb, arb, arb_series, ctx, fmpq
 
 from exactbeta import limits
 from exactbeta.errors import TooLarge
-from exactbeta.exact.algebra import log_beta, magnitude
+from exactbeta.exact.balls import log_beta, magnitude
 from exactbeta.exact.logit import Point, bend, bend_bound, logistic, logit, over_panel, plan, take_terms
 from exactbeta.exact.nodes import precision
 from exactbeta.exact.series import Terms
 
 SERIES_WORK = 2e12  # terms times bits to the power 1.5: a few seconds
+_LONGER, _SHORTER = 10.0**limits.SHAPE_EXPONENT, 10.0**limits.SMALLER_SHAPE_EXPONENT
 PANEL_BITS = limits.INTEGRAL_DIGITS * math.log2(10) + 700
 
 
 def is_upper(a: arb, b: arb, point: Point) -> bool:
     """Whether the tail above the point is the one to compute (DLMF 8.17.22 converges fastest on that side)."""
     return (point.x * (b + 1)).mid() > (point.y * (a + 1)).mid()
+
+
+def check_shapes(a: arb, b: arb) -> None:
+    """Extreme shapes cost as many bits as their exponents have, at every step of a search."""
+    if a + b > 3 * _LONGER or a.min(b) > 1.5 * _SHORTER or 0 < a < 0.5 / _LONGER or 0 < b < 0.5 / _LONGER:
+        raise TooLarge(
+            f"tails, quantiles and regions need shapes within 1e±{limits.SHAPE_EXPONENT}, and one of them "
+            f"at most 1e{limits.SMALLER_SHAPE_EXPONENT}; ask for the mean and std instead"
+        )
 
 
 def tails(a: arb, b: arb, point: Point, log_b: arb | None = None) -> tuple[arb, arb]:

@@ -1,6 +1,5 @@
 """Functions and constants over `Exact`, for the layers above."""
 
-import weakref
 from collections.abc import Callable, Iterable, Sequence
 from itertools import repeat
 from typing import Any, TypeVar, cast
@@ -164,8 +163,26 @@ def two_routes(numeric: Exact, build: Callable[..., Exact], *args: Any) -> Exact
     return wrap(_TwoRoutes(real(numeric), build, args))
 
 
-def follows(number: Exact, previous: Exact) -> None:
-    """Note that a product's fraction may be only a short factor away from that of another."""
-    mine, theirs = (algebra.unscaled(x._value) for x in (number, previous))
-    if isinstance(mine, algebra.Product) and isinstance(theirs, algebra.Product):
-        mine.neighbour = weakref.ref(theirs)
+class _Step(Node):
+    def __init__(self, previous: Node, factor: fmpq) -> None:
+        self.previous, self.factor, self.positive = previous, factor, previous.positive and factor > 0
+        self.depends_on(previous)
+
+    def ball(self) -> arb:
+        return self.previous.enclosure * self.factor
+
+    def size(self) -> float | None:
+        return self.previous.bits
+
+    def ratio(self) -> Ratio | None:
+        return self.previous.exact and self.previous.exact.times(Ratio(self.factor.p, self.factor.q))
+
+    def formula(self, of: Formulas) -> sympy.Expr:
+        return of(self.factor) * of(self.previous)
+
+
+def step(previous: Exact, factor: Exact) -> Exact:
+    """previous · factor as one step of a recurrence: its fraction and its ball come from those of `previous`."""
+    if isinstance(previous._value, Node) and type(factor._value) is fmpq:
+        return wrap(_Step(previous._value, factor._value))
+    return previous * factor

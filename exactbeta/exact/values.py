@@ -8,15 +8,16 @@ from typing import Any, TypeAlias
 import sympy
 from flint import fmpq
 
+from exactbeta import limits
 from exactbeta.errors import DivisionByZero, InvalidInput, NoClosedForm, TooLarge, Undecided
 from exactbeta.exact import algebra, decide, functions
-from exactbeta.exact.algebra import ONE, ZERO, Power, beta_formula
+from exactbeta.exact.algebra import ONE, ZERO
 from exactbeta.exact.floats import read_binary
+from exactbeta.exact.held import Power, beta_formula
 from exactbeta.exact.nodes import Real, ball, formula, precision
 
 Value: TypeAlias = Real | sympy.Expr
 Expr, INFINITIES = sympy.Expr, (sympy.oo, -sympy.oo)
-SUMMED_TERMS = 10**4
 
 theta = sympy.Symbol("theta", nonnegative=True)
 """θ, the probability of heads. Any symbol named theta that is passed in is taken to be this one."""
@@ -165,7 +166,7 @@ def _between(a: Value, b: Value, lo: Value, hi: Value) -> Value:
 def _rising(x: Value, n: Value) -> Value:
     if isinstance(x, Expr) or isinstance(n, Expr):
         return sympy.rf(to_formula(x), to_formula(n), evaluate=False)
-    if isinstance(n, fmpq) and n.q == 1 and 0 <= n <= SUMMED_TERMS:
+    if isinstance(n, fmpq) and n.q == 1 and 0 <= n <= limits.SUMMED_TERMS:
         return reduce(multiply, [ONE, *(add(x, fmpq(k)) for k in range(int(n.p)))])
     return divide(_gamma(add(x, n)), _gamma(x))
 
@@ -245,18 +246,31 @@ def _piecewise(expr: Any, bindings: Mapping[str, Value]) -> Value:
     return _settled(sympy.Piecewise(*branches) if branches else sympy.nan)
 
 
-def _summed(expr: Any, bindings: Mapping[str, Value]) -> Value:
-    *inner, (index, *ends) = expr.limits
+def _outermost(expr: Any, bindings: Mapping[str, Value]) -> tuple[Any, Any, Value, Value]:
+    """A sum's term, index, and first and last values of the index."""
+    *inner, (index, first, last) = expr.limits
     term = sympy.Sum(expr.function, *inner) if inner else expr.function
-    first, last = (evaluate(end, bindings) for end in ends)
+    return term, index, evaluate(first, bindings), evaluate(last, bindings)
+
+
+def _summed(expr: Any, bindings: Mapping[str, Value]) -> Value:
+    term, index, first, last = _outermost(expr, bindings)
     if not (isinstance(first, fmpq) and isinstance(last, fmpq)):
         if not (is_symbolic(first) or is_symbolic(last)):
             raise InvalidInput(f"{expr} is not a finite sum")
         kept = to_formula(evaluate(term, {**bindings, index.name: index}))
         return sympy.Sum(kept, (index, to_formula(first), to_formula(last)))
-    if last - first > SUMMED_TERMS:
-        raise TooLarge(
-            f"a sum in a formula is limited to {SUMMED_TERMS:,} terms; ask the question with numbers instead"
-        )
+    if _count(expr, bindings) > limits.SUMMED_TERMS:
+        raise TooLarge(f"a sum in a formula is limited to {limits.SUMMED_TERMS:,} terms; ask with numbers instead")
     indices = range(int(first.ceil()), int(last.floor()) + 1)
     return total([ZERO, *(evaluate(term, {**bindings, index.name: fmpq(k)}) for k in indices)])
+
+
+def _count(expr: Any, bindings: Mapping[str, Value]) -> int:
+    """About how many terms a sum has, those of sums inside it included, judging by its two ends."""
+    if not isinstance(expr, sympy.Sum):
+        return sum(_count(arg, bindings) for arg in expr.args)
+    term, index, first, last = _outermost(expr, bindings)
+    if not (isinstance(first, fmpq) and isinstance(last, fmpq)):
+        return 0
+    return int((last - first + 1).floor()) * max(1, *(_count(term, {**bindings, index.name: k}) for k in (first, last)))

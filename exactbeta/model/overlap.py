@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from exactbeta.exact import Exact
 from exactbeta.exact.curves.integrals import Integral, Piece
-from exactbeta.exact.curves.kernel import Kernel, Term, edges
+from exactbeta.exact.curves.kernel import Kernel, Term, covering, edges
 from exactbeta.exact.curves.stretches import Stretch
 from exactbeta.exact.number import wrap
 from exactbeta.exact.tools import (
@@ -44,17 +44,13 @@ class Line(NamedTuple):
 SAME = Line()
 
 
-def _covering(terms: Sequence[Term], lo: Exact, hi: Exact) -> tuple[Term, ...]:
-    return tuple(term for term in terms if term[1].lo <= lo and hi <= term[1].hi)
-
-
 def _cuts(terms: Sequence[Term], breaks: Sequence[Exact], line: Line) -> list[tuple[Exact, Exact]]:
     back = line.inverse()
     return list(pairwise(distinct([*edges(terms), *(t for t in map(back.at, breaks) if 0 < t < 1)])))
 
 
 def _stretch(measure: Measure, lo: Exact, hi: Exact) -> Stretch:
-    terms = _covering(measure.terms, lo, hi)
+    terms = covering(measure.terms, lo, hi)
     return Stretch(terms, lo, hi, measure.cdf(lo)) if terms else Stretch((), ZERO, ONE, measure.cdf(lo))
 
 
@@ -74,7 +70,7 @@ def against_density(terms: Sequence[Term], other: Sequence[Term], line: Line = S
     pieces = []
     for lo, hi in _cuts(terms, edges(other), line):
         start, stop = line.at(lo), line.at(hi)
-        own, theirs = _covering(terms, lo, hi), _covering(other, start, stop)
+        own, theirs = covering(terms, lo, hi), covering(other, start, stop)
         if own and theirs:
             pieces.append(Piece(Stretch(own, lo, hi, ZERO), (Stretch(theirs, start, stop, ZERO),), density=True))
     return wrap(Integral(tuple(pieces))) if pieces else ZERO

@@ -14,11 +14,12 @@ from exactbeta.exact.tools import (
     ONE,
     ZERO,
     binomial,
-    follows,
     is_infinite,
     is_zero,
     lower_tail,
     rough,
+    same,
+    step,
     total,
     two_routes,
 )
@@ -30,6 +31,7 @@ from exactbeta.model.pieces import Atom, Piece, Slab
 from exactbeta.model.quantiles import normal_score
 from exactbeta.model.questions import Answer, Quantity
 
+CHAIN = 256  # a run of the recurrence starts afresh this often, so that no answer holds on to a long one
 SUMMED_FLIPS = 40  # up to this many flips a tail is the sum of its terms
 
 
@@ -71,17 +73,20 @@ class Predictive(Quantity):
             is_infinite(k) or k < 0 or k != math.floor(k) or (not self.flips.is_symbolic and k > self.flips)
         ):
             return ZERO
-        ways, rest = binomial(self.flips, k), self.flips - k
-        latest, terms = self._held.get("pmf", ([], []))[1], []
+        n = self.flips
+        terms: dict[Piece, Exact] = {}
+        last, before = self._held.get("pmf", (None, {}))
+        follows = not (k.is_symbolic or n.is_symbolic or self.measure.symbols) and same(last, k - 1) and int(k) % CHAIN
 
         def term(piece: Piece) -> Exact:
-            terms.append(ways * piece.tilted(k, rest)[0])
-            return terms[-1]
+            if follows and isinstance(piece, Slab) and piece.is_plain:
+                terms[piece] = step(before[piece], (n - k + 1) * (piece.a + k - 1) / (k * (piece.b + n - k)))
+            else:
+                terms[piece] = binomial(n, k) * piece.tilted(k, n - k)[0]
+            return terms[piece]
 
         chance = self.measure.expect(term)
-        for new, old in zip(terms, latest, strict=False):
-            follows(new, old)
-        self._held["pmf"] = latest, terms
+        self._held["pmf"] = k, terms
         return chance
 
     def _cdf(self, x: Exact) -> Exact:

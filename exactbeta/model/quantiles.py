@@ -9,7 +9,8 @@ from typing import Protocol
 
 from exactbeta.errors import NoClosedForm
 from exactbeta.exact import Exact
-from exactbeta.exact.curves.roots import Inverse, solved_by
+from exactbeta.exact.curves.kernel import covering
+from exactbeta.exact.curves.roots import AreaInverse, Inverse, solved_by
 from exactbeta.exact.tools import HALF, is_zero, rough, same
 from exactbeta.model.measure import Measure
 from exactbeta.model.pieces import Slab
@@ -55,10 +56,9 @@ def bracket(law: Law, p: Exact) -> tuple[Exact, Exact]:
     return breaks[i - 1], x
 
 
-def inverse(law: Law, p: Exact, lo: Exact, hi: Exact) -> Inverse:
-    """The equation for a quantile between two breaks, in terms of the smaller tail."""
-    upper = p > HALF
-    return Inverse(Tail(law, upper), -1 if upper else 1, 1 - p if upper else p, lo, hi)
+def smaller_tail(law: Law, p: Exact) -> tuple[Tail, int, Exact]:
+    """The function, direction and target of the equation for a quantile."""
+    return (Tail(law, True), -1, 1 - p) if p > HALF else (Tail(law, False), 1, p)
 
 
 def known_cdf(law: Law, x: Exact) -> Exact | None:
@@ -89,12 +89,14 @@ def quantile(measure: Measure, p: Exact) -> Exact:
     lo, hi = bracket(measure, p)
     if lo is hi:
         return lo
-    covering = [slab for _, slab in measure.slabs if slab.lo <= lo and hi <= slab.hi]
-    if all(slab.is_flat for slab in covering):
+    terms = covering(measure.terms, lo, hi)
+    if all(kernel.is_flat for _, kernel in terms):
         return lo + (p - measure.cdf(lo)) / measure.pdf((lo + hi) / 2)
     if same(p, HALF) and measure.is_symmetric:
         return HALF
-    return inverse(measure, p, lo, hi).near(*_guess(measure, p)).root()
+    tail, direction, target = smaller_tail(measure, p)
+    area = target - (tail(lo) if direction > 0 else tail(hi) + measure.pmf(hi))
+    return AreaInverse(tail, direction, target, lo, hi, terms, area).near(*_guess(measure, p)).root()
 
 
 def _power(base: Exact, exponent: Exact) -> Exact:
@@ -103,7 +105,8 @@ def _power(base: Exact, exponent: Exact) -> Exact:
 
 def _guess(measure: Measure, p: Exact) -> tuple[float, float]:
     slab = measure.single
-    if isinstance(slab, Slab) and slab.is_plain and slab.a + slab.b < 10**8:
+    # A symmetric prior is left out so that the command line's summary of one need not wait for SciPy to load.
+    if isinstance(slab, Slab) and slab.is_plain and slab.a + slab.b < 10**12 and not same(slab.a, slab.b):
         from scipy import special
 
         a, b = rough(slab.a), rough(slab.b)

@@ -50,7 +50,7 @@ SWEEPS = {
         None,
     ),
     "`mean`, `std`": (posterior(lambda d: (d.mean(), d.std())), lambda a, b: stats.beta(a, b).stats()),
-    "`moment(3)`": (posterior(lambda d: d.moment(3)), lambda a, b: stats.beta(a, b).moment(3)),
+    "`moment(3)`": (posterior(lambda d: d.moment(3)), lambda a, b: stats.beta(float(a), float(b)).moment(3)),
     "`components`": (posterior(lambda d: [weight for weight, _ in d.components]), None),
     "`density`": (lambda p, h, t: eb.infer(p, heads=h, tails=t).posterior.density, None),
     "`pdf`": (posterior(lambda d: d.pdf(near(d))), lambda a, b: stats.beta(a, b).pdf(a / (a + b))),

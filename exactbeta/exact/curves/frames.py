@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from flint import arb, arb_poly, ctx
 
-from exactbeta.exact.algebra import guard_bits, log_beta, magnitude
+from exactbeta.exact.balls import guard_bits, log_beta, magnitude
 from exactbeta.exact.curves.kernel import Term
 from exactbeta.exact.logit import Point
 from exactbeta.exact.nodes import precision
 from exactbeta.exact.number import Exact
-from exactbeta.exact.tails import tails
+from exactbeta.exact.tails import check_shapes, tails
 from exactbeta.exact.tools import ball
 from exactbeta.lazy import lazy
 
@@ -38,6 +38,8 @@ def slack(terms: Sequence[Term]) -> int:
     """The bits that evaluating these terms is expected to lose."""
     with precision(64):
         shapes = [(ball(kernel.a), ball(kernel.b)) for _, kernel in terms]
+        for pair in shapes:
+            check_shapes(*pair)
         large = max(guard_bits(a + b) for a, b in shapes)
         small = max((magnitude(1 / shape) for pair in shapes for shape in pair if shape > 0), default=0)
     return large + max(small, 0) + max(2 * sum(map(abs, kernel.q)).bit_length() for _, kernel in terms)

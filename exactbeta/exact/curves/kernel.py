@@ -88,6 +88,10 @@ def edges(terms: Iterable[Term]) -> list[Exact]:
     return [end for _, kernel in terms for end in (kernel.lo, kernel.hi)]
 
 
+def covering(terms: Iterable[Term], lo: Exact, hi: Exact) -> tuple[Term, ...]:
+    return tuple(term for term in terms if term[1].lo <= lo and hi <= term[1].hi)
+
+
 def cells(terms: Sequence[Term]) -> list[Cell]:
     """Cut a sum of terms at every end of an interval. Gaps are left out."""
     points = distinct(edges(terms))

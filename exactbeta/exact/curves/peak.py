@@ -5,13 +5,13 @@ This is the commonest region by far. `levels` finds the same two points, by a sl
 
 from flint import arb, ctx
 
-from exactbeta.exact.algebra import guard_bits, log_beta, magnitude
+from exactbeta.exact.balls import guard_bits, log_beta, magnitude
 from exactbeta.exact.curves.roots import CEILING
 from exactbeta.exact.decide import FIRST_BITS
 from exactbeta.exact.logit import logistic
 from exactbeta.exact.nodes import Interned, Node, precision
 from exactbeta.exact.number import Exact, wrap
-from exactbeta.exact.tails import tails
+from exactbeta.exact.tails import check_shapes, tails
 from exactbeta.exact.tools import ball
 
 Pair = tuple[arb, arb]
@@ -28,6 +28,7 @@ class Peak(Interned):
     def ends(self) -> tuple[Exact, Exact] | None:
         """l and r, or None where the steps don't converge from their first guess."""
         with precision(FIRST_BITS):
+            check_shapes(ball(self.a), ball(self.b))
             logits = self.logits()
         if logits is None:
             return None

@@ -10,14 +10,17 @@ from flint import arb, ctx, fmpq
 
 from exactbeta import limits
 from exactbeta.errors import ExactBetaError
-from exactbeta.exact.algebra import Sum, dyadic, magnitude
-from exactbeta.exact.curves.frames import DOWN, UP
+from exactbeta.exact.algebra import Sum, dyadic
+from exactbeta.exact.balls import magnitude
+from exactbeta.exact.curves.frames import DOWN, UP, slack
+from exactbeta.exact.curves.kernel import Term
+from exactbeta.exact.curves.stretches import Stretch
 from exactbeta.exact.decide import FIRST_BITS, enclose
 from exactbeta.exact.logit import logistic
 from exactbeta.exact.nodes import Interned, Node, precision
 from exactbeta.exact.number import Exact, wrap
 from exactbeta.exact.ratios import Ratio
-from exactbeta.exact.tools import ball, is_infinite, rough
+from exactbeta.exact.tools import ZERO, ball, is_infinite, rough
 
 CEILING = math.ceil(limits.QUANTILE_DIGITS * math.log2(10)) + 2000
 SIMPLE_DENOMINATOR = 10**7
@@ -32,7 +35,7 @@ class Search(NamedTuple):
     spread: arb
 
 
-def solve(rising: Callable[[arb], arb], search: Search, bits: int, slack: int = 0, hurry: bool = True) -> Search:
+def solve(rising: Callable[[arb], arb], search: Search, bits: int, spare: int = 0, hurry: bool = True) -> Search:
     """Narrow the search to a width near 2^-bits, by secants with bisection as the safeguard.
 
     Every end that changes is a point where the sign of `rising` was proved. In a hurry, early steps run at a low
@@ -47,9 +50,9 @@ def solve(rising: Callable[[arb], arb], search: Search, bits: int, slack: int = 
             if not low < u < high:
                 u = _inside(low, high, step)
             wanted = min(bits, 24 - 4 * min(magnitude(step), 0)) if hurry else bits
-            value = _evaluate(rising, u, (wanted, bits, bits + 64), size + slack + 16 + bits // 50)
+            value = _evaluate(rising, u, (wanted, bits, bits + 64), size + spare + 16 + bits // 50)
             if not (value > 0 or value < 0):
-                return _around(rising, Search(low, high, u, step), bits, size + slack + 80)
+                return _around(rising, Search(low, high, u, step), bits, size + spare + 80)
             direction = 1 if value < 0 else -1
             low, high = (u, high) if direction > 0 else (low, u)
             if high - low < 4 * tolerance:
@@ -186,6 +189,29 @@ class Inverse(Equation):
 
     def holds(self, x: Exact) -> bool:
         return self.f(x) == self.target
+
+
+class AreaInverse(Inverse):
+    """An inverse in which f moves by the area under some terms. That is quicker to read as balls."""
+
+    def __init__(
+        self,
+        f: Callable[[Exact], Exact],
+        direction: int,
+        target: Exact,
+        lo: Exact,
+        hi: Exact,
+        terms: tuple[Term, ...],
+        area: Exact,
+    ) -> None:
+        super().__init__(f, direction, target, lo, hi)
+        self.stretch, self.area, self.slack = Stretch(terms, lo, hi, ZERO), area, slack(terms)
+
+    def rising(self, u: arb) -> arb:
+        self.stretch.prepare()
+        gained = self.stretch.area(DOWN, u) if self.direction > 0 else self.stretch.area(u, UP)
+        value = self.direction * (gained / ball(self.area)).log()
+        return value if value > 0 or value < 0 else super().rising(u)
 
 
 def solved_by(x: Exact) -> Equation | None:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from flint import arb, arb_poly, ctx, fmpq, fmpq_poly
 
 from exactbeta.errors import TooLarge, Undecided
-from exactbeta.exact.algebra import dyadic, magnitude
+from exactbeta.exact.algebra import dyadic
+from exactbeta.exact.balls import magnitude
 from exactbeta.exact.curves import polynomials
 from exactbeta.exact.curves.frames import DOWN, UP, Power, Spot, bounds, point_of, slack, spot
 from exactbeta.exact.curves.kernel import Cell, Term

@@ -1,0 +1,34 @@
+"""sympy expressions that sympy must not try to work out."""
+
+from typing import Any
+
+import sympy
+
+
+def beta_formula(a: sympy.Expr, b: sympy.Expr) -> sympy.Expr:
+    # sympy turns beta(x, x + 1) into a Catalan number whenever it rebuilds it, which can take for ever.
+    return sympy.beta(b, a, evaluate=False) if b == a + 1 else sympy.beta(a, b, evaluate=False)
+
+
+class Power(sympy.Function):
+    """A power of a number that sympy must not work out, because the result has too many digits."""
+
+    is_commutative = True
+
+    def _eval_is_positive(self) -> bool | None:
+        return self.args[0].is_positive or None
+
+    def _eval_evalf(self, prec: int) -> Any:
+        return self._held()._eval_evalf(prec)
+
+    def _held(self) -> sympy.Expr:
+        return sympy.Pow(*self.args, evaluate=False)
+
+    def _sympystr(self, printer: Any) -> str:
+        return printer._print(self._held())
+
+    _pythoncode = _mpmathcode = _numpycode = _sympystr
+
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        text = printer._print(self._held())
+        return text if exp is None else rf"\left({text}\right)^{{{exp}}}"
