@@ -68,6 +68,16 @@ def test_shapes_below_one():
     assert close(eb.difference(JEFFREYS, JEFFREYS).pdf(0.3), 2 * mp.ellipk(1 - number("0.09")) / mp.pi**2)
 
 
+def test_very_short_intervals():
+    sliver = eb.beta(2.5, 3).truncate(0.3, "0.30000000000000000001")
+    assert close(eb.prob_greater(sliver, eb.beta(2.5, 4)), oracle.beta(2.5, 4).cdf(0.3), 18)
+    assert close(eb.difference(sliver, eb.point(0.1)).ppf(0.3), number("0.2"), 18)
+    # In the corner of the support, the CDF is that of two flat densities: f(0.2) f(0.6) gap² / 2.
+    d, reference = JEFFREYS.truncate(0.2, 0.6), oracle.beta(0.5, 0.5).truncate(0.2, 0.6)
+    corner = reference.pdf("0.2000000000001") * reference.pdf("0.5999999999999") * number("1e-24") / 2
+    assert close(eb.difference(d, d).cdf("-0.399999999999"), corner, 10)
+
+
 def test_far_tails():
     low, high = eb.beta(101, 901), eb.beta(501, 501)
     expected = Decimal("1.195106256629641544909198e-90")  # Evan Miller's formula, recomputed to 25 digits

@@ -64,3 +64,4 @@ def test_formulas():
     assert heads.pmf(k) == sympy.binomial(n, k) * sympy.beta(a + k, b + n - k) / sympy.beta(a, b)
     assert heads.var() == n * a * b * (a + b + n) / ((a + b) ** 2 * (a + b + 1))
     assert heads.cdf(k).subs(a=1, b=1, n=9, k=3) == heads.sf(5).subs(a=1, b=1, n=9) == 0.4
+    assert heads.sf(k).subs(a=1, b=1, n=9, k=1.5) == 0.8

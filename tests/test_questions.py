@@ -136,3 +136,22 @@ def test_formulas_for_quantiles():
 def test_bad_arguments(call):
     with pytest.raises(eb.InvalidInput):
         call(eb.beta(2, 3))
+
+
+@pytest.mark.parametrize("p", ["1e-40", "1e-9", "0.01", "0.49", "0.999999"])
+@pytest.mark.parametrize("digits", [15, 25, 60])
+def test_a_quantile_is_bracketed_by_the_exact_cdf(p, digits):
+    cases = [
+        (eb.piecewise({(0, 1): 1 + eb.theta}), lambda x: (2 * x + x * x) / 3),
+        (eb.difference(eb.beta(1, 1), eb.point(0.48)), lambda x: x + Fraction(12, 25)),
+        (eb.ratio(eb.beta(2, 1), eb.point(0.75)), lambda x: (x * Fraction(3, 4)) ** 2),
+    ]
+    for quantity, cdf in cases:
+        x = quantity.ppf(p).digits(digits)
+        half_unit = Fraction(10) ** (x.adjusted() - digits + 1) / 2
+        assert cdf(Fraction(x) - half_unit) <= Fraction(p) <= cdf(Fraction(x) + half_unit)
+
+
+def test_enormous_shapes_have_a_density_and_an_evidence():
+    assert close(eb.beta("1e306", "1e306").pdf(0.5), 2 * mp.sqrt(number("1e306") / mp.pi))
+    assert f"{2.0**-130:.9e}" in str(eb.infer(eb.beta("1e400", "1e400"), heads=100, tails=30).evidence)

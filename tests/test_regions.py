@@ -104,6 +104,13 @@ def test_flat_parts():
     assert eb.piecewise({(0, 0.25): 4 * theta, (0.25, 0.75): 1, (0.75, 1): 4 - 4 * theta}).hdi(0.5) == (0.3125, 0.6875)
 
 
+def test_a_mass_that_ends_exactly_at_a_jump_or_a_corner():
+    sloped = eb.mixture([(95, eb.beta(2, 3).truncate(0.2, 0.5)), (5, eb.beta(2, 3).truncate(0.6, 1))])
+    assert sloped.hdi() == (0.2, 0.5)
+    assert eb.piecewise({(0, 0.5): theta / 2, (0.5, 1): theta}).hdi("6/7") == (0.5, 1)
+    assert eb.piecewise({(0, 0.5): theta, (0.5, 1): 3 * theta - 1}).hdi("5/6") == (0.5, 1)
+
+
 def test_atoms():
     assert eb.discrete({Fraction(k, 10): 1 for k in range(11)}).hdr(0.25) == ((0.4, 0.4), (0.5, 0.5), (0.6, 0.6))
     assert eb.mixture([(1, eb.point(0.1)), (1, eb.beta(2, 1))]).hdr(0.875) == ((0.1, 0.1), (0.5, 1))

@@ -177,7 +177,7 @@ class Difference(Contrast):
         return ONE, self.y.measure
 
     def _guess(self, score: float) -> tuple[float, float]:
-        std = math.sqrt(rough(self.x.var() + self.y.var()))
+        std = quantiles.rough_std(self.x.var() + self.y.var())
         return rough(self.mean()) + score * std, std / 64
 
     def mean(self) -> Exact:
@@ -198,7 +198,7 @@ class Ratio(Contrast):
         return self.y.mean(), self.y.measure.tilted(ONE, ZERO)
 
     def _guess(self, score: float) -> tuple[float, float]:
-        std = math.sqrt(sum(math.log1p(rough(d.var() / d.mean() ** 2)) for d in (self.x, self.y)))
+        std = quantiles.rough_std(total((1 + d.var() / d.mean() ** 2).log() for d in (self.x, self.y)))
         guess = rough(self.x.mean() / self.y.mean()) * math.exp(max(min(score * std, 50), -50))
         return guess, guess * std / 64
 

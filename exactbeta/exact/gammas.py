@@ -59,9 +59,11 @@ def size_of(runs: Sequence[Run]) -> float:
     """
     sides, factorials = [0.0, 0.0], 0.0
     for start, step, length, power in runs:
+        if length > 2**200:
+            return math.inf
         # log C(n + m, m) is at most m log(1 + n/m) + n log(1 + m/n), and the second part is at most m.
         few, many = sorted((start // step + 1, length))
-        binomial = few * (math.log(few + many) - math.log(few) + min(1.0, math.log1p(few / many) / (few / many or 1)))
+        binomial = few * (math.log(few + many) - math.log(few) + 1)
         sides[power < 0] += abs(power) * (binomial + length * math.log(step))
         sides[power > 0] += abs(power) * length * math.log(step)
         factorials += power * math.lgamma(length + 1)

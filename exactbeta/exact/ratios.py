@@ -105,6 +105,6 @@ def product(factors: Sequence[int]) -> fmpz:
 def check_size(bits: float) -> None:
     if bits > MAX_BITS:
         raise TooLarge(
-            f"the fraction takes about {bits * math.log10(2):.2g} digits to work out, past the limit of "
+            f"the fraction takes about {min(bits * math.log10(2), 1e300):.2g} digits to work out, past the limit of "
             f"{limits.FRACTION_DIGITS:,}; ask for .digits(n) or .log() instead"
         )

@@ -114,9 +114,9 @@ def ordered(items: Iterable[T], key: Callable[[T], Exact], exactly: bool = True)
     items = list(items)
     if all(is_short_rational(key(item)) for item in items):
         return sorted(items, key=lambda item: cast(fmpq, key(item)._value))
-    if not any(isinstance(key(item)._value, sympy.Expr) for item in items):
+    if not any(key(item).is_symbolic for item in items):
         with nodes.precision(decide.FIRST_BITS):
-            items.sort(key=lambda item: ball(key(item)).mid())
+            items.sort(key=lambda item: arb(float(key(item))) if is_infinite(key(item)) else ball(key(item)).mid())
     return sorted(items, key=key) if exactly else items
 
 

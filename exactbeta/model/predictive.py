@@ -28,7 +28,7 @@ from exactbeta.model.measure import Measure
 from exactbeta.model.names import describe
 from exactbeta.model.overlap import exceeds
 from exactbeta.model.pieces import Atom, Piece, Slab
-from exactbeta.model.quantiles import normal_score
+from exactbeta.model.quantiles import normal_score, rough_std
 from exactbeta.model.questions import Answer, Quantity
 
 CHAIN = 256  # a run of the recurrence starts afresh this often, so that no answer holds on to a long one
@@ -106,6 +106,8 @@ class Predictive(Quantity):
             if x < 0 or is_infinite(x) or (not n.is_symbolic and x >= n):
                 return ONE if (x < 0) == upper else ZERO
             x = Exact(math.floor(x))
+        if x.is_symbolic and upper:
+            return 1 - self._tail(x, upper=False)
         if x.is_symbolic or n.is_symbolic or (self.measure.symbols and n > SUMMED_FLIPS):
             k = sympy.Dummy("k", integer=True, nonnegative=True)
             limits = (k, x.expr + 1, n.expr) if upper else (k, 0, x.expr)
@@ -119,7 +121,7 @@ class Predictive(Quantity):
 
         upper, goal = p > HALF, normal_score(p)
         low, high = -1, int(self.flips)  # the tail reaches p at high, and not at low
-        std = math.sqrt(max(rough(self.var()), 0))
+        std = rough_std(self.var())
         guess, last, widths = rough(self.mean()) + goal * std, None, [math.inf] * 6
         while high - low > 1:
             # Secants on the scale of normal scores, and bisection when they stop gaining.

@@ -74,6 +74,11 @@ def normal_score(p: Exact) -> float:
     return math.copysign(NormalDist().inv_cdf(tail), rough(p) - 0.5)
 
 
+def rough_std(var: Exact) -> float:
+    """For guesses. A variance that has cancelled to nothing gives 0."""
+    return math.sqrt(max(rough(var), 0))
+
+
 def quantile(measure: Measure, p: Exact) -> Exact:
     """The least x with P(θ ≤ x) ≥ p."""
     slab = measure.single
@@ -112,6 +117,6 @@ def _guess(measure: Measure, p: Exact) -> tuple[float, float]:
         a, b = rough(slab.a), rough(slab.b)
         x = float(special.betainccinv(a, b, rough(1 - p)) if p > HALF else special.betaincinv(a, b, rough(p)))
         return min(max(x, 1e-300), 1 - 1e-16), max(1e-14 * x, 1e-300)
-    mean, std = rough(measure.mean), math.sqrt(max(rough(measure.var), 0))
+    mean, std = rough(measure.mean), rough_std(measure.var)
     x = mean + normal_score(p) * std
     return x if 0 < x < 1 else mean, std / 8

@@ -1,9 +1,11 @@
 """Modes and highest-density regions. Atoms count as denser than any density."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import accumulate
 
-from exactbeta.errors import InvalidInput, NoClosedForm
+from exactbeta.errors import InvalidInput, NoClosedForm, Undecided
 from exactbeta.exact import Exact
 from exactbeta.exact.curves.levels import Cut, Segment
 from exactbeta.exact.curves.peak import Peak
@@ -97,13 +99,22 @@ def _continuous(measure: Measure, mass: Exact) -> list[Interval]:
         return area(_above(segments, Cut(tuple(segments), height, None))) + area(flats(height)) >= mass
 
     # The level is the height of a flat part where the mass falls within the jump that it makes.
-    heights = distinct(segment.top for segment in segments if not segment.direction)[::-1]
+    heights = distinct([*(segment.top for segment in segments if not segment.direction), *_ledges(segments)])[::-1]
     for height in heights[bisect_left(heights, True, key=reaches) :][:1]:
         higher = joined(_above(segments, Cut(tuple(segments), height, None)))
         if (missing := mass - area(higher)) >= 0:
-            share = missing / area(flats(height))
-            return joined(higher + ([] if share == 0 else _parts_of(flats(height), share, higher)))
+            return joined(higher + (_parts_of(flats(height), missing / area(flats(height)), higher) if missing else []))
     return joined(_above(segments, Cut(tuple(segments), None, (1 - mass, mass))))
+
+
+def _ledges(segments: list[Segment]) -> Iterator[Exact]:
+    """Heights that no segment crosses. The area above one can be the mass exactly, which no search would settle."""
+    falling = ordered(segments, lambda segment: segment.top, exactly=False)[::-1]
+    bottoms = ordered(segments, lambda segment: segment.bottom, exactly=False)[::-1]
+    for higher, lower in zip(bottoms, falling[1:], strict=False):
+        with suppress(Undecided):
+            if higher.direction and higher.bottom >= lower.top:
+                yield higher.bottom
 
 
 def _above(segments: list[Segment], cut: Cut) -> list[Interval]:

@@ -33,8 +33,8 @@ class Piece(NamedTuple):
     factors: tuple[Stretch, ...]
     density: bool
 
-    def crude(self, low: arb, high: arb) -> tuple[arb, arb]:
-        """Lower and upper bounds: the measure's mass times the least and the greatest value of the factors."""
+    def crude(self, low: arb, high: arb) -> tuple[arb, arb, arb]:
+        """Bounds, from the measure's mass and the extremes of the factors; and how much of their gap is rounding."""
         mass = self.measure.area(low, high)
         if self.density:
             (other,) = self.factors
@@ -45,7 +45,9 @@ class Piece(NamedTuple):
         else:
             least, most = (math.prod((f.mark(u).cumulative for f in self.factors), start=arb(1)) for u in (low, high))
         lower, upper = (least.lower() * mass.lower()).lower(), (most.upper() * mass.abs_upper()).upper()
-        return lower if least > 0 and mass > 0 else arb(0), upper if upper.is_finite() else UP
+        if not upper.is_finite():
+            return arb(0), UP, arb(0)
+        return lower if least > 0 and mass > 0 else arb(0), upper, (most * mass).rad()
 
     def taylor(self, low: arb, high: arb, tolerance: arb, bits: int) -> arb | None:
         """The integral to about the tolerance, or None where the panel is too wide."""
@@ -182,8 +184,9 @@ def _integrate(pieces: Sequence[Piece], bits: int, negligible: arb) -> arb:
     pending: list[_Interval] = []
 
     def put(piece: Piece, low: arb, high: arb) -> arb:
-        least, most = piece.crude(low, high)
-        heapq.heappush(pending, _Interval(-(most - least).upper(), next(order), piece, low, high, least, most))
+        least, most, rounding = piece.crude(low, high)
+        gain = (most - least - 8 * rounding).upper()  # splitting can't remove rounding; more precision does
+        heapq.heappush(pending, _Interval(-gain, next(order), piece, low, high, least, most))
         return least
 
     floor = sum((put(piece, DOWN, UP) for piece in pieces), arb(0)).lower()

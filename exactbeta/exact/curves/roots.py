@@ -61,6 +61,7 @@ def solve(rising: Callable[[arb], arb], search: Search, bits: int, spare: int = 
             room = high - low
             if not room.is_finite():
                 move = min(abs(secant), 64 * step) if direction * secant >= 0 else 4 * step
+                move = max(move, 2 * step) if last and move > step / 2 else move  # secants creep along an exponential
             elif 0 <= direction * secant < room and abs(secant) < earlier_step / 2:
                 move = abs(secant)
             else:
@@ -124,6 +125,9 @@ class Equation(Interned):
     def holds(self, x: Exact) -> bool:
         raise NotImplementedError
 
+    def narrowed(self, search: Search, bits: int) -> Search:
+        return solve(self.rising, search, bits, self.slack)
+
     def place(self, distance: Exact, mirrored: bool) -> Exact:
         """x, from the fraction of the way that it lies from lo, or from hi if mirrored."""
         if is_infinite(self.hi):
@@ -144,7 +148,7 @@ class Root(Node):
         self.search, self.simple = equation.search, fmpq(0)
 
     def ball(self) -> arb:
-        self.search = solve(self.equation.rising, self.search, ctx.prec - 10, self.equation.slack)
+        self.search = self.equation.narrowed(self.search, ctx.prec - 10)
         return logistic_between(self.search.low, self.search.high, self.mirrored)
 
     def size(self) -> float | None:
@@ -177,9 +181,19 @@ class Inverse(Equation):
             self.search = start_at(math.log(before) - math.log(after), min(spread / min(before, after), 1.0))
         return self
 
+    def narrowed(self, search: Search, bits: int) -> Search:
+        """f is read at a binary fraction within 2^-(bits + 16) of u, not at u itself, so the ends move out by more."""
+        self._grain = bits + 24
+        low, high, guess, spread = super().narrowed(search, bits)
+        margin = arb(2) ** -(bits + 8)
+        with precision(2 * bits + max(magnitude(guess), 0)):
+            return Search((low - margin).lower(), (high + margin).upper(), guess, spread)
+
     def rising(self, u: arb) -> arb:
         mirrored = u > 0
-        value = self.f(self.place(wrap(dyadic(logistic(u)[mirrored])), mirrored))
+        with precision(self._grain + max(magnitude(u), 0)):
+            distance = wrap(dyadic(logistic(u)[mirrored]))
+        value = self.f(self.place(distance, mirrored))
         # The logarithm is close to linear in a tail; the exact difference keeps its sign on a plateau.
         excess = ball(value - self.target) / ball(self.target)
         if excess > -0.5:
