@@ -14,7 +14,7 @@ from exactbeta.model.distribution import Distribution, checked
 from exactbeta.model.flips import read_data
 from exactbeta.model.inference import Inference, is_possible
 from exactbeta.model.measure import normalised
-from exactbeta.model.names import brief
+from exactbeta.model.names import brief, counted
 from exactbeta.model.priors import mixture
 from exactbeta.model.table import Table
 
@@ -102,7 +102,7 @@ class Comparison:
         factors = ["-" if is_zero(e) and is_zero(evidences[0]) else brief(_factor(e, evidences[0])) for e in evidences]
         rows = zip(self.entries, evidences, factors, self._probabilities, strict=True)
         return Table(
-            f"Models compared on {self.counts[0]} heads and {self.counts[1]} tails",
+            f"Models compared on {counted(self.counts[0], 'head')} and {counted(self.counts[1], 'tail')}",
             ("model", "prior for θ", "P(model)", "P(D|model)", "Bayes factor", "P(model|D)"),
             tuple(
                 (str(name), str(prior), brief(w), brief(e), factor, brief(p)) for (name, w, prior), e, factor, p in rows

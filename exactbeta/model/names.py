@@ -110,20 +110,13 @@ def piece_name(piece: Piece) -> str:
 
 def describe(measure: Measure) -> str:
     pieces = [piece for _, piece in measure.parts]
+    atoms = [piece for piece in pieces if isinstance(piece, Atom)]
+    is_grid = len(atoms) == len(pieces)
     if len(pieces) == 1:
         return piece_name(pieces[0])
-    atoms = [piece for piece in pieces if isinstance(piece, Atom)]
     if len(pieces) > LISTED:
-        return (
-            f"discrete({len(pieces):,} points)" if len(atoms) == len(pieces) else f"mixture({len(pieces):,} components)"
-        )
+        return f"discrete({len(pieces):,} points)" if is_grid else f"mixture({len(pieces):,} components)"
     weights = map(number_name, measure.weights())
-    if len(atoms) == len(pieces):
-        return (
-            "discrete({"
-            + ", ".join(f"{number_name(atom.x)}: {w}" for w, atom in zip(weights, atoms, strict=True))
-            + "})"
-        )
-    return (
-        "mixture([" + ", ".join(f"({w}, {piece_name(piece)})" for w, piece in zip(weights, pieces, strict=True)) + "])"
-    )
+    if is_grid:
+        return f"discrete({{{', '.join(map('{}: {}'.format, (number_name(atom.x) for atom in atoms), weights))}}})"
+    return f"mixture([{', '.join(map('({}, {})'.format, weights, map(piece_name, pieces)))}])"

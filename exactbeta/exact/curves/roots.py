@@ -177,8 +177,8 @@ class Inverse(Equation):
     def near(self, guess: float, spread: float) -> "Inverse":
         """Start within about `spread` of x = guess. A poor guess costs only time."""
         before, after = guess - rough(self.lo), 1.0 if is_infinite(self.hi) else rough(self.hi) - guess
-        if before > 0 and after > 0 and spread > 0:
-            self.search = start_at(math.log(before) - math.log(after), min(spread / min(before, after), 1.0))
+        if before > 0 and after > 0:
+            self.search = start_at(math.log(before) - math.log(after), min(spread / min(before, after), 1.0) or 0.25)
         return self
 
     def narrowed(self, search: Search, bits: int) -> Search:
