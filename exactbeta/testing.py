@@ -29,7 +29,7 @@ __all__ = ["assert_density", "assert_derivation", "assert_digits", "assert_equal
 __unittest = True  # unittest leaves this module's frames out of a traceback, as pytest does for __tracebackhide__
 
 _UNDECIDED = "found neither a proof nor a counterexample"
-_UNEVALUATED = sympy.Integral, sympy.Derivative, sympy.Sum
+_UNEVALUATED = sympy.Integral, sympy.Derivative, sympy.Sum, sympy.Product, sympy.Subs
 
 
 def assert_equal(actual: Any, expected: Any) -> None:
@@ -51,7 +51,8 @@ def assert_equal(actual: Any, expected: Any) -> None:
         sides, (equal, detail) = (actual, expected), _compare_distributions(actual, expected)
     else:
         sides = _side(actual, "actual"), _side(expected, "expected")
-        equal, detail = _compare(*sides)
+        ours = [answer.expr for answer in (actual, expected) if isinstance(answer, Exact) and answer.is_symbolic]
+        equal, detail = _compare(*_in_range(sides, ours))
     if not equal:
         heading = "could not decide whether these are equal" if equal is None else "not equal"
         raise AssertionError(f"{heading}\n    actual: {_shown(sides[0])}\n  expected: {_shown(sides[1])}\n{detail}")
@@ -95,7 +96,7 @@ def assert_digits(actual: Any, exact: Any, digits: int) -> None:
 def assert_density(expr: Any) -> None:
     """Prove that a formula in θ is not negative on [0, 1], and has integral 1 there.
 
-    A formula with one symbol and no θ is taken as a function of that symbol.
+    A formula with no θ is taken as a function of its only symbol, or else of x, p or t.
 
     >>> assert_density(6 * theta * (1 - theta))
     >>> assert_density(theta * (1 - theta))
@@ -105,20 +106,21 @@ def assert_density(expr: Any) -> None:
     __tracebackhide__ = True
     formula = _formula(_side(expr.density if isinstance(expr, Distribution) else expr, "expr"))
     symbols = formula.free_symbols
-    variables = [symbol for symbol in symbols if symbol.name == theta.name or len(symbols) == 1]
+    name = next((name for name in (theta.name, "x", "p", "t") if name in map(str, symbols)), None)
+    variables = [symbol for symbol in symbols if symbol.name == name or len(symbols) == 1]
     formula = replaced(formula, dict.fromkeys(variables, theta))
-    proved, point = signs.negative_at(formula)
-    if point is not None:
+    doubts, area = signs.doubts(formula), checker.judge(integral(*_in_range((formula,), [formula])), sympy.S.One)
+    if area.verdict == "proved" and not doubts:
+        return  # it keeps one sign, which is that of its integral
+    if (point := signs.negative_at(formula, doubts)) is not None:
         value = _value_at(formula, point)
         raise AssertionError(f"{plain(formula)} is not a density: it is negative, {value}, at {_point(point)}")
-    area = checker.judge(integral(formula), sympy.S.One)
     if area.verdict == "refuted":
         where = f" at {_point(area.point)}" if area.point else ""
         value = _value_at(area.sides[0], area.point)
         raise AssertionError(f"{plain(formula)} is not a density: its integral over [0, 1] is {value}{where}, not 1")
-    if area.verdict != "proved" or not proved:
-        claim = "is nowhere negative" if area.verdict == "proved" else "has integral 1 (it may not converge)"
-        raise AssertionError(f"could not decide whether {plain(formula)} {claim}: {_UNDECIDED}")
+    claim = "is nowhere negative" if area.verdict == "proved" else "has integral 1 (it may not converge)"
+    raise AssertionError(f"could not decide whether {plain(formula)} {claim}: {_UNDECIDED}")
 
 
 def assert_derivation(derivation: Derivation) -> None:
@@ -153,6 +155,15 @@ def _side(number: Any, name: str) -> Any:
         return rewritten(number, lambda part: Exact(part).expr if part.is_Float else part)
     value = read(number, name)
     return value.expr if value.is_symbolic else value
+
+
+def _in_range(sides: tuple[Any, ...], ours: list[Any]) -> list[Any]:
+    """A symbol with no assumptions in one of our formulas is a shape, count, weight or point, so is not negative."""
+    formulas: list[Any] = [side for side in sides if isinstance(side, sympy.Expr)]
+    stated = {symbol.name for side in formulas for symbol in side.free_symbols if len(symbol.assumptions0) > 1}
+    names = {symbol.name for formula in ours for symbol in formula.free_symbols} - stated
+    ranged = {sympy.Symbol(name): sympy.Symbol(name, nonnegative=True) for name in names}
+    return [rewritten(side, lambda x: ranged.get(x, x)) if isinstance(side, sympy.Expr) else side for side in sides]
 
 
 def _formula(side: Any) -> Any:

@@ -2,11 +2,26 @@
 
 import pytest
 import sympy
-from sympy import Abs, Derivative, Integral, Max, Piecewise, Rational, Sum, binomial, factorial, gamma, pi, sqrt
+from sympy import (
+    Abs,
+    Derivative,
+    Integral,
+    Max,
+    Piecewise,
+    Product,
+    Rational,
+    Sum,
+    binomial,
+    factorial,
+    gamma,
+    pi,
+    sqrt,
+)
 
 import exactbeta as eb
 from exactbeta import Derivation, Step, theta
 from exactbeta.derivation.calculus import euler
+from exactbeta.derivation.sums import CLOSED
 from exactbeta.exact import nodes
 from exactbeta.model import conjugacy
 
@@ -51,6 +66,17 @@ TRUE = [
     (sympy.beta(a + z, b + N - z), gamma(a + z) * gamma(b + N - z) / gamma(a + b + N)),
     (area(theta**0.5), Rational(2, 3)),
     (area(theta ** (10**9) * (1 - theta) ** 2), Rational(2, (10**9 + 1) * (10**9 + 2) * (10**9 + 3))),
+    (area(1 / (1 - theta), 0, HALF), sympy.log(2)),
+    (area(2 * sympy.Heaviside(theta - HALF)), 1),
+    (area(-sympy.log(theta)), 1),
+    (Integral(6 * x * (1 - x) * 2 * t, (x, 0, t), (t, 0, 1)), Rational(7, 10)),
+    (Sum(k, (k, 1, N)), N * (N + 1) / 2),
+    (Sum(binomial(N, k) * theta**k * (1 - theta) ** (N - k), (k, 0, N)), 1),
+    (Sum(k * binomial(N, k) * sympy.beta(a + k, b + N - k) / sympy.beta(a, b), (k, 1, N)), N * a / (a + b)),
+    (Product(theta, (k, 1, z)) * Product(1 - theta, (k, z + 1, N)), theta**z * (1 - theta) ** (N - z)),
+    (Product(a + k, (k, 0, z - 1)), gamma(a + z) / gamma(a)),
+    (sympy.Subs(theta**3 / 3, theta, HALF), Rational(1, 24)),
+    (sympy.log(sympy.beta(a, N - z)), sympy.loggamma(a) + sympy.loggamma(N - z) - sympy.loggamma(a + N - z)),
 ]  # fmt: skip
 
 
@@ -75,6 +101,11 @@ NEVER_PROVED = [
     (sympy.nan, sympy.nan),
     (sympy.zoo, 1),
     (Sum(k, (k, 1, sympy.oo)), Rational(-1, 12)),
+    (Product(2, (k, 1, sympy.oo)), 1),
+    (area((1 + x) ** -2, -2, 0, x), -2),
+    (area(f(theta) * g(theta)), area(f(theta)) * area(g(theta))),
+    (area(f(theta) * area(f(x) * theta, variable=x)), area(f(theta)) ** 2),
+    (Piecewise((x * sympy.beta(x, 1) * x, x > 0), (Abs(x), True)), x),
 ]
 
 
@@ -87,13 +118,85 @@ def test_divergence_and_approximation_prove_nothing(lhs, rhs):
     ("lhs", "rhs"),
     [
         (sympy.sin(x) ** 2 + sympy.cos(x) ** 2, 1),
-        (Sum(binomial(N, k) * theta**k * (1 - theta) ** (N - k), (k, 0, N)), 1),
-        (area(sympy.exp(theta)), sympy.E - 1),
+        (Sum(binomial(a + k - 1, k), (k, 0, N)), binomial(a + N, N)),
+        (
+            area(x**3 * (1 - x) ** 200, 0, t, x) * (sympy.sin(t) ** 2 + sympy.cos(t) ** 2),
+            area(x**3 * (1 - x) ** 200, 0, t, x),
+        ),
     ],
     ids=range(3),
 )
 def test_a_true_step_is_never_refuted(lhs, rhs):
     assert verdict(lhs, rhs) in ("proved", "undecided")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        binomial(N, k) * (k**3 - k + a) * x ** (2 * k + 1) * 3 ** (N - k),
+        binomial(N, N - k) * k**2 * sympy.beta(b + N - k, a + k),
+        binomial(N, k) * x**-k * a**k,
+        a + k,
+        (a - 2 * k) ** 2 * x**k / (3 * k + 1),
+    ],
+    ids=range(5),
+)
+@pytest.mark.parametrize("first", [0, 1])
+def test_closed_sums_and_products_agree_with_their_terms(body, first):
+    kind, whole = (Sum, sympy.Add) if body.has(binomial) else (Product, sympy.Mul)
+    closed = CLOSED[kind](body, k, sympy.Integer(first), N)
+    for n in (1, 2, 6):
+        point = {N: n, a: Rational(7, 3), b: Rational(3, 2), x: Rational(2, 5)}
+        expected = whole(*(body.subs({**point, k: i}) for i in range(first, n + 1)))
+        assert abs(closed.subs(point).doit().evalf(30) / expected.evalf(30) - 1) < 1e-25
+
+
+@pytest.mark.parametrize(
+    "integrand",
+    [
+        x**2 * sympy.exp(1 - 3 * x),
+        (1 + x) * sympy.sin(pi * x),
+        x**3 * sympy.cos(2 * x),
+        x * sympy.log(x),
+        1 / (3 - x),
+        sqrt(1 + 2 * x),
+    ],
+    ids=range(6),
+)
+def test_elementary_integrals_agree_with_quadrature(integrand):
+    closed = CLOSED[Integral](integrand, x, HALF, sympy.Integer(2))
+    assert not closed.has(Integral)
+    assert abs(closed.evalf(30) - area(integrand, HALF, 2, x).evalf(30)) < 1e-25
+
+
+def test_bayes_rule_may_come_before_its_parts():
+    prior, likelihood, posterior, evidence = f(theta), *sympy.symbols("L q E")
+    rule = (posterior, likelihood * prior / evidence, True), (evidence, area(likelihood * prior), True)
+    assert verdicts(*rule, (area(posterior), 1, False)) == ("given", "given", "proved")
+    named = (prior, 2 * theta, True), (likelihood, 1 - theta, True)
+    claims = (posterior, 6 * theta * (1 - theta), False), (posterior, 2 * theta, False)
+    assert verdicts(*rule, *named, *claims) == ("given",) * 4 + ("proved", "refuted")
+
+
+def test_no_definition_rests_on_itself_or_changes_an_earlier_claim():
+    assert verdicts((x, 2 * t, True), (t, 3 * c, True), (c, x, True)) == ("given", "given", "refuted")
+    steps = (f(x), c * x, True), (Derivative(f(x), x), c, False), (c, x, True)
+    assert verdicts(*steps) == ("given", "proved", "refuted")
+
+
+def test_the_likelihood_as_a_product_over_flips():
+    y = sympy.IndexedBase("y")
+    flips = Product(theta ** y[k] * (1 - theta) ** (1 - y[k]), (k, 1, N))
+    kernel = theta**z * (1 - theta) ** (N - z)
+    steps = (z, Sum(y[k], (k, 1, N)), True), (flips, kernel, False), (flips, kernel * theta, False)
+    assert verdicts(*steps) == ("given", "proved", "undecided")
+    assert "θ^(y_k)" in str(Derivation([Step(flips, kernel, "Collect.")]))
+
+
+def test_a_derivative_at_a_point():
+    slope = f(theta).diff(theta)
+    steps = (slope.subs(theta, z / N), 0, False), (slope.subs(theta, HALF), 0, False)
+    assert verdicts((f(theta), theta**z * (1 - theta) ** (N - z), True), *steps) == ("given", "proved", "refuted")
 
 
 def test_eulers_integral_by_sympy():

@@ -11,7 +11,7 @@ from sympy import Abs, Eq, Max, Min, Piecewise, Rational, Sum, binomial, exp, fa
 
 from exactbeta import Exact, theta
 from exactbeta.exact import equality
-from exactbeta.exact.algebra import Power
+from exactbeta.exact.held import Power
 from exactbeta.exact.identity import is_zero
 
 a, b = sympy.symbols("a b", positive=True)

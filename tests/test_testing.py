@@ -13,6 +13,7 @@ from sympy import Piecewise, Rational, binomial, factorial, gamma
 import exactbeta as eb
 from exactbeta import Derivation, Exact, Step, theta
 from exactbeta.testing import assert_density, assert_derivation, assert_digits, assert_equal
+from tests.priors import PRIORS
 
 a, b, z, N, x = sympy.symbols("a b z N x")
 HALF = Rational(1, 2)
@@ -107,8 +108,14 @@ def test_the_density_of_every_continuous_prior(prior):
         eb.infer(eb.beta(a, b), heads=z, trials=N).posterior.density,
         eb.beta(a, b).truncate(0.2, 0.7).density,
         eb.beta(10**9, 10**9 + 3).density,
+        (N - z + 1) * (1 - theta) ** (N - z),
+        x ** (a - 1) * (1 - x) ** (b - 1) / sympy.beta(a, b),
+        eb.mixture([(z, eb.beta(2, 5)), (1 - z, eb.beta(a, b))]).density,
+        sympy.exp(theta) / (sympy.E - 1),
+        sympy.pi / 2 * sympy.sin(sympy.pi * theta),
+        -sympy.log(theta),
     ],
-    ids=range(10),
+    ids=range(16),
 )
 def test_densities(density):
     assert assert_density(density) is None
@@ -125,12 +132,30 @@ def test_densities(density):
         (theta ** (a - 1) * (1 - theta) ** (b - 1), "integral"),
         (1 / theta, "could not decide"),
         (1 + a * (theta - HALF), "negative|could not decide"),
+        (3 * sympy.pi / 2 * sympy.sin(3 * sympy.pi * theta), "negative"),
+        (-2 * sympy.log(theta) * (4 * theta - HALF), "negative"),
+        (-a * theta ** (-a - 1), "negative"),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_not_densities(formula, message):
     with pytest.raises(AssertionError, match=message):
         assert_density(formula)
+
+
+def test_the_symbols_of_an_answer_are_in_their_range():
+    assert_equal(eb.beta(a, b).std(), sympy.sqrt(a * b / (a + b + 1)) / (a + b))
+    with pytest.raises(AssertionError):
+        assert_equal(sympy.sqrt(x**2), x)
+
+
+@pytest.mark.parametrize(("name", "flips"), [("beta", 10**6), ("triangle", 10**4), ("nested", 500)])
+def test_a_long_fraction_meets_its_closed_form(name, flips):
+    result = eb.infer(PRIORS[name](), heads=3 * flips // 10, trials=flips)
+    closed = eb.derive(result).steps[-1].rhs
+    assert_equal(closed, result.posterior.density)
+    with pytest.raises(AssertionError, match="not equal"):
+        assert_equal(closed * (1 + Rational(1, 10**40)), result.posterior.density)
 
 
 def test_the_first_failing_step_is_named():

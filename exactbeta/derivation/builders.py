@@ -135,8 +135,11 @@ def _posterior_atoms(writer: Writer, prior: Prior, result: Inference, name: Any,
     reason = f"Bayes' rule gives the posterior probability of {'each' if len(prior.atoms) > 1 else 'the'} point."
     writer.define(chance(prior, given_data=True), bayes, reason)
     mass = chance(prior) if isinstance(prior.masses, Entry) else prior.probability(prior.masses, prior.point)
-    put_in = divided(evidence, kernel(prior.point, *map(written, result.counts)), mass)
-    writer.then(put_in, "Put in the likelihood, and divide by the evidence.")
+    joint = kernel(prior.point, *map(written, result.counts)), mass
+    if len(prior.atoms) > FEW and not evidence.is_Rational:
+        writer.then(divided(name, *joint), "Put in the likelihood. The evidence is the sum found above.")
+    else:
+        writer.then(divided(evidence, *joint), "Put in the likelihood, and divide by the evidence.")
     if len(prior.atoms) <= 2 * FEW and not prior.is_symbolic:
         values = [short(result.posterior.pmf(x)) for x, _ in prior.atoms]
         if None not in values:
@@ -206,13 +209,17 @@ def _var(writer: Writer, distribution: Distribution) -> str:
     (mean, first), (square, second) = (_moment(writer, prior, distribution, order) for order in (1, 2))
     reason = "The variance is the second moment less the square of the mean."
     writer.define(sympy.Symbol("Var[θ]"), plus([square, negative(power(mean, two))]), reason)
+    title = f"The variance of {_kind(distribution.measure)} distribution"
+    if len(prior.atoms) == 1 and not prior.terms:
+        writer.then(ZERO, "With all of the mass at one point, the two are equal.")
+        return title
     writer.then(plus([second, negative(power(first, two))]), "Put in the two moments.")
     value = None if prior.is_symbolic else short(distribution.var())
     if value is None and prior.is_beta:
         a, b = prior.terms[0].a, prior.terms[0].b
         value = over(times(a, b), product(power(a + b, two), a + b + 1))
     writer.then(value, "Bring them over a common denominator, and simplify.")
-    return f"The variance of {_kind(distribution.measure)} distribution"
+    return title
 
 
 def _mode(writer: Writer, distribution: Distribution) -> str:

@@ -7,13 +7,26 @@ from typing import Any, NamedTuple
 
 import sympy
 
-from exactbeta.derivation.expressions import ONE, ZERO, beta_of, negative, over, plus, power, tail_between, times
+from exactbeta.derivation.expressions import (
+    ONE,
+    ZERO,
+    beta_of,
+    is_large,
+    negative,
+    over,
+    plus,
+    power,
+    tail_between,
+    times,
+)
 from exactbeta.exact import Exact
-from exactbeta.exact.algebra import Power
+from exactbeta.exact.held import Power
 from exactbeta.exact.proofs.forms import Unprovable
+from exactbeta.exact.proofs.reader import SUMMED_DEGREE, degree
 from exactbeta.exact.proofs.trees import parts
 
 PAIRS = 50_000  # the most products of terms in multiplying out two factors
+MULTIPLIED_OUT = 100  # up to this power of 1 - x, a limit that is a symbol gives a polynomial, to integrate again
 
 
 class Shape(NamedTuple):
@@ -36,6 +49,34 @@ def euler(p: Any, q: Any) -> Any:
 def integrated(integrand: Any, x: Any, lo: Any, hi: Any) -> Any:
     """The definite integral. Raises `Unprovable` where it diverges or the rules don't reach."""
     return _Integration(x, lo, hi).of(integrand)
+
+
+def elementary(factors: list[Any], x: Any, lo: Any, hi: Any) -> Any:
+    """The integral of a polynomial times exp, sin or cos of a line; of x^n log x; or of a power of a positive line."""
+    polynomial, others = sympy.sift(factors, lambda factor: degree(factor, x) <= SUMMED_DEGREE, binary=True)
+    order = degree(times(*polynomial), x)
+    if len(others) != 1 or not others[0].args or degree(others[0].args[0], x) != 1 or order > SUMMED_DEGREE:
+        raise Unprovable
+    (function,), rest = others, sympy.Mul(*polynomial)
+    line, *more = function.args
+    slope = sympy.diff(line, x)
+    if lo.is_infinite or hi.is_infinite or slope.is_zero or x in parts(*more):
+        raise Unprovable
+    if isinstance(function, sympy.exp | sympy.sin | sympy.cos):  # by parts, until the polynomial is used up
+        turn = ZERO if isinstance(function, sympy.exp) else sympy.pi / 2
+        steps = range(int(order) + 1)
+        primitive = plus(
+            (-1) ** j * sympy.diff(rest, x, j) * function.func(line - (j + 1) * turn) / slope ** (j + 1) for j in steps
+        )
+    elif function == sympy.log(x) and rest == x**order and lo.is_nonnegative and hi.is_positive:
+        primitive = x * rest * (function - ONE / (order + 1)) / (order + 1)
+        if lo is ZERO:
+            return primitive.subs(x, hi)
+    elif function.is_Pow and not is_large(*more) and rest == 1 and all(line.subs(x, e).is_positive for e in (lo, hi)):
+        primitive = (sympy.log(line) if function.exp == -1 else function * line / (function.exp + 1)) / slope
+    else:
+        raise Unprovable
+    return primitive.subs(x, hi) - primitive.subs(x, lo)
 
 
 def _below(first: Any, second: Any) -> bool:
@@ -85,6 +126,11 @@ class _Integration:
             if a is ZERO:
                 return plus([sympy.log(hi), negative(sympy.log(lo))])
             return over(plus([power(hi, a), negative(power(lo, a)) if lo is not ZERO else ZERO]), a)
+        if p is ZERO and b.is_nonpositive:
+            return self.area(q, p, 1 - hi, 1 - lo)
+        if not self.numeric and p.is_nonnegative and q.is_Integer and 0 < q <= MULTIPLIED_OUT:
+            terms = ((sympy.binomial(q, k) * (-1) ** k, self.area(p + k, ZERO, lo, hi)) for k in range(q + 1))
+            return plus(times(*term) for term in terms)
         if a.is_nonpositive or b.is_nonpositive:
             raise Unprovable
         return times(euler(p, q), tail_between(a, b, lo, hi))
@@ -96,6 +142,8 @@ class _Integration:
             return {self.flat._replace(p=ONE): ONE}
         if expr.is_Mul:
             return self.product(expr.args)
+        if isinstance(expr, sympy.Heaviside):
+            return self.terms(expr.rewrite(sympy.Piecewise))
         if expr.is_Add:
             terms = _gathered(item for arg in expr.args for item in self.terms(arg).items())
             start, slope = terms.get(self.flat), terms.get(self.flat._replace(p=ONE))

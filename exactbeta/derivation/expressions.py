@@ -1,14 +1,12 @@
 """Building expressions that stay as they are written, and that sympy can handle at any size."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from typing import Any
 
 import sympy
 
-from exactbeta.errors import ExactBetaError
-from exactbeta.exact import Exact, theta
-from exactbeta.exact.algebra import Power
+from exactbeta.exact import functions, theta
+from exactbeta.exact.held import Power
 from exactbeta.exact.proofs.trees import limited, replaced
 
 ONE, ZERO = sympy.S.One, sympy.S.Zero
@@ -32,15 +30,6 @@ class gamma(_Held, sympy.gamma):
 
 class beta(_Held, sympy.beta):
     """B of large numbers."""
-
-
-class betainc_regularized(_Held, sympy.betainc_regularized):
-    """I of large numbers. sympy evaluates it unasked, to find signs, and mpmath's series would not converge."""
-
-    def _eval_evalf(self, prec: int) -> Any:
-        with suppress(ExactBetaError):
-            return sympy.Float(f"{Exact(self).digits(prec // 3 + 2):e}", precision=prec) if self.is_number else None
-        return None
 
 
 class Entry(sympy.Expr):
@@ -130,14 +119,10 @@ def beta_of(a: Any, b: Any) -> Any:
 
 def tail_between(a: Any, b: Any, lo: Any, hi: Any) -> Any:
     """I_hi(a, b) - I_lo(a, b)"""
-    upper, lower = (x if x in (ZERO, ONE) else held_if_large(sympy.betainc_regularized(a, b, 0, x)) for x in (hi, lo))
+    large = a.is_number and b.is_number and not (a.is_Rational and b.is_Rational and a + b < 200)
+    tail: Any = functions.betainc_regularized if large else sympy.betainc_regularized
+    upper, lower = (x if x in (ZERO, ONE) else tail(a, b, 0, x) for x in (hi, lo))
     return plus([upper, negative(lower)])
-
-
-def held_if_large(part: Any) -> Any:
-    held: Any = betainc_regularized
-    large = part.func is sympy.betainc_regularized and any(is_large(8 * shape) for shape in part.args[:2])
-    return held(*part.args) if large else part
 
 
 def integral(integrand: Any, lo: Any = ZERO, hi: Any = ONE) -> Any:

@@ -11,7 +11,7 @@ from exactbeta.derivation.boxes import ATOM, POWER, PRODUCT, QUOTIENT, SCRIPT, S
 from exactbeta.derivation.expressions import Entry
 from exactbeta.derivation.order import is_theta_base, ordered_factors, ordered_terms, signed
 from exactbeta.exact import Exact, theta
-from exactbeta.exact.algebra import Power
+from exactbeta.exact.held import Power
 
 MANY = 16  # the middle of a longer sum, product or list is shown as dots
 TALL = 18  # and so is that of a sum of more lines than this
@@ -93,6 +93,19 @@ class Layout:
 
     def _symbol(self, expr: Any, room: float) -> Box:
         return self.n.name(expr.name, room)
+
+    def _indexed(self, expr: Any, room: float) -> Box:
+        name = self.n.name(expr.base.name, room / 2)
+        name = self.n.group(name) if "_" in name.text else name
+        first, *others = expr.indices
+        below = self._list(expr.indices, room / 2, self._script) if others else self._script(first, room / 2)
+        return self.n.scripted(name, below)._replace(level=POWER)
+
+    def _at(self, expr: Any, room: float) -> Box:
+        pairs = [sympy.Eq(*pair, evaluate=False) for pair in zip(expr.variables, expr.point, strict=True)]
+        where = self._list(pairs, room / 2, self._script)
+        body = self.n.group(self.set(expr.expr, room - GROUP - SCRIPT * where.width), "[]")
+        return self.n.scripted(body, where)._replace(level=POWER)
 
     def _applied(self, expr: Any, room: float) -> Box:
         """A function's arguments go in brackets, or in place of the dot in a name such as P(D|·)."""
@@ -291,6 +304,8 @@ _METHODS: dict[Any, Callable[[Layout, Any, float], Box]] = {
     sympy.Rational: Layout._rational,
     sympy.Float: Layout._float,
     sympy.Symbol: Layout._symbol,
+    sympy.Indexed: Layout._indexed,
+    sympy.Subs: Layout._at,
     AppliedUndef: Layout._applied,
     sympy.Add: Layout._sum,
     sympy.Mul: Layout._product,

@@ -15,7 +15,6 @@ from exactbeta.derivation.expressions import (
     Entry,
     beta_of,
     divided,
-    held_if_large,
     kernel,
     negative,
     over,
@@ -30,7 +29,7 @@ from exactbeta.errors import ExactBetaError
 from exactbeta.exact import Exact, theta
 from exactbeta.exact.curves.polynomials import Polynomial, to_formula
 from exactbeta.exact.nodes import ratio, rational_formula
-from exactbeta.exact.proofs.trees import limited, replaced, rewritten
+from exactbeta.exact.proofs.trees import limited, replaced
 from exactbeta.exact.tools import closed_form, is_zero, real
 from exactbeta.model.measure import Measure
 from exactbeta.model.pieces import Atom, Slab
@@ -47,7 +46,7 @@ def short(x: Exact) -> Any:
 
 
 def written(x: Exact) -> Any:
-    return rewritten(closed_form(x, SHORT_BITS), held_if_large)
+    return closed_form(x, SHORT_BITS)
 
 
 def fresh(names: Iterable[str], taken: Iterable[Any], **assumptions: bool) -> Any:

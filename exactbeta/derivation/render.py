@@ -10,7 +10,7 @@ from sympy.core.function import AppliedUndef
 
 from exactbeta.derivation import words
 from exactbeta.derivation.boxes import Tex
-from exactbeta.derivation.checker import OUT_OF_REACH
+from exactbeta.derivation.definitions import OUT_OF_REACH
 from exactbeta.derivation.layout import Layout, plain
 from exactbeta.exact import Exact, theta
 from exactbeta.exact.proofs.trees import contains

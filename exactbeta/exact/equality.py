@@ -38,8 +38,10 @@ class _Domain:
         )
 
     def _learn(self, part: Any) -> None:
-        if isinstance(part, sympy.gamma | sympy.beta | sympy.factorial):
+        if isinstance(part, sympy.gamma | sympy.loggamma | sympy.beta | sympy.factorial):
             self.required += part.args
+        elif isinstance(part, sympy.betainc | sympy.betainc_regularized):
+            self.required += [*part.args, *(sympy.S.One - end for end in part.args[2:])]
         elif isinstance(part, sympy.binomial):
             self.required += [part.args[1], part.args[0] - part.args[1]]
         elif isinstance(part, sympy.Sum):
@@ -67,16 +69,16 @@ class _Domain:
         landmarks = {symbol.name: self.landmarks(symbol.name) for symbol in self.symbols}
         reach = max((abs(n) for x in self.required for n in x.atoms(sympy.Integer) if n < 0), default=0)
         for trial in range(DRAWS):
-            point = {}
+            point, kind = {}, trial % 3 * (trial >= TRIALS // 2)  # whole numbers, thirds, or mostly below 1
             for symbol in self.symbols:
                 whole = symbol.is_integer or symbol.name in self.whole
                 marks = landmarks[symbol.name]
                 if marks and trial % (len(marks) + 2) < len(marks):
                     value = marks[trial % (len(marks) + 2)]
-                elif symbol.name == values.theta.name or (trial % 3 == 2 and not whole and chance.random() < 0.7):
+                elif symbol.name == values.theta.name or (kind == 2 and not whole and chance.random() < 0.7):
                     value = sympy.Rational(chance.randint(1, 22), 23)
                 else:
-                    value = sympy.Rational(chance.randint(1, 5 + min(trial, 30)), 1 if whole or trial % 3 == 0 else 3)
+                    value = sympy.Rational(chance.randint(1, 5 + min(trial, 30)), 1 if whole or kind == 0 else 3)
                     value += reach * chance.randint(0, 2) * (trial >= TRIALS)
                     value *= 0 if symbol.is_integer and trial >= TRIALS - 6 and chance.random() < 0.3 else 1
                     value *= -1 if symbol.is_nonpositive else 1

@@ -1,7 +1,8 @@
 """Proofs that a formula is identically zero.
 
-A proof holds wherever the formula is defined. Symbols are real, those of one name are the same variable, and theta
-lies in [0, 1]. The work is counted and capped, so the answer is quick and is the same on every machine.
+A proof holds wherever the formula is defined. Symbols are real, those of one name are the same variable, theta
+lies in [0, 1], and the arguments of B and log Γ are positive. The work is counted and capped, so the answer is quick
+and is the same on every machine.
 """
 
 import math
@@ -14,10 +15,10 @@ import sympy
 
 from exactbeta.exact.proofs.forms import FARTHEST, Effort, Exhausted, Exponent, Unprovable
 from exactbeta.exact.proofs.reader import Cell, Reader, identity_of, is_theta
-from exactbeta.exact.proofs.trees import parts
+from exactbeta.exact.proofs.trees import height, parts
 
 REACHES = 4, 64, FARTHEST  # most proofs need only a short reach, and a long one can bury them in terms
-WORK, WORK_A_NODE = 120_000, 200
+WORK, WORK_A_NODE, BITS_A_WORK = 120_000, 200, 5
 
 
 def is_zero(expr: sympy.Expr) -> bool:
@@ -30,7 +31,7 @@ def is_zero(expr: sympy.Expr) -> bool:
     for reach in REACHES:
         effort = Effort(WORK, reach)
         with suppress(Exhausted, RecursionError):
-            effort.work += WORK_A_NODE * sum(1 for _ in parts(expr))
+            effort.work += sum(WORK_A_NODE + height(part) // BITS_A_WORK for part in parts(expr))
             if _proved(expr, effort, {}):
                 return True
         if not effort.fell_short:
@@ -42,6 +43,7 @@ def _proved(expr: sympy.Expr, effort: Effort, cells: Mapping[Hashable, Cell]) ->
     """Prove it outright, or else in each case that its conditions set apart."""
     reader = Reader(effort, cells)
     with suppress(Unprovable):
+        reader.assume_domain(expr)
         if reader.vanishes(reader.read(expr)):
             return True
     if not reader.cuts:

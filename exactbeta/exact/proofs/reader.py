@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import sympy
 from flint import fmpq, fmpq_poly
 
-from exactbeta.exact.algebra import Power
+from exactbeta.exact.held import Power
 from exactbeta.exact.proofs.forms import (
     UNIT,
     Base,
@@ -46,13 +46,13 @@ def is_theta(symbol: Any) -> bool:
     return identity_of(symbol) == "theta"
 
 
-def _degree(expr: Any, index: Any) -> float:
+def degree(expr: Any, index: Any) -> float:
     """The degree in the index, or infinity if the expression is not plainly a polynomial in it."""
     if expr.is_Add or expr.is_Mul:
-        degrees = [_degree(arg, index) for arg in expr.args]
+        degrees = [degree(arg, index) for arg in expr.args]
         return max(degrees) if expr.is_Add else sum(degrees)
     if expr.is_Pow and expr.exp.is_Integer and 0 < expr.exp <= SUMMED_DEGREE:
-        return _degree(expr.base, index) * int(expr.exp)
+        return degree(expr.base, index) * int(expr.exp)
     return 1 if expr == index else math.inf if index in parts(expr) or contains(expr, sympy.Sum) else 0
 
 
@@ -65,6 +65,17 @@ class Reader(Special):
         self.cuts: dict[Any, set[Exponent]] = {}
         self._symbols: dict[int, Any] = {}
         self._read: dict[Any, Form] = {}
+
+    def assume_domain(self, expr: Any) -> None:
+        """Where the formula is defined the arguments of B and log Γ are positive, unless they lie in a case or sum."""
+        if isinstance(expr, sympy.beta | sympy.loggamma):
+            for arg in expr.args:
+                if not arg.is_Rational:
+                    self.assume_positive(self.read(arg))
+        elif expr.is_Add or expr.is_Mul or expr.is_Pow or isinstance(expr, sympy.log | sympy.exp):
+            for arg in expr.args:
+                self.effort.spend(1)
+                self.assume_domain(arg)
 
     def read(self, expr: Any) -> Form:
         if expr.is_Rational:
@@ -166,8 +177,7 @@ class Reader(Special):
         start, stop = self.read(lo), self.read(hi)
         count = number_of(self.expanded(self.subtract(stop, start)))
         finite = isinstance(count, int) and count >= -1 and self.is_whole(start)
-        in_order = finite or (count is None and self.is_whole(start) and self.is_whole(stop))
-        if in_order and INDEX not in parts(expr) and _degree(body, index) <= SUMMED_DEGREE:
+        if (finite or count is None) and INDEX not in parts(expr) and degree(body, index) <= SUMMED_DEGREE:
             return self._sum_of_powers(self.read(replaced(body, {index: INDEX})), start, stop)
         if count is not None and finite and self.effort.reaches(Fraction(count, TERMS_A_STEP)):
             self.effort.spend(10 * int(count))
@@ -229,7 +239,7 @@ _HEADS: dict[Any, Any] = {
     sympy.Min: lambda r, *args: r.extreme(-1, *args),
     sympy.Max: lambda r, *args: r.extreme(1, *args),
     sympy.gamma: Reader.gamma,
-    sympy.loggamma: lambda r, x: r.log(r.gamma(x)) if r.is_positive(x) else r.opaque("loggamma", x),
+    sympy.loggamma: lambda r, x: r.log(r.gamma(x)) if r.is_known_positive(x) else r.opaque("loggamma", x),
     sympy.factorial: lambda r, n: r.gamma(r.shifted(n, 1)),
     sympy.RisingFactorial: Reader.gamma_ratio,
     sympy.FallingFactorial: lambda r, x, n: r.gamma_ratio(r.shifted(r.subtract(x, n), 1), n),

@@ -43,6 +43,16 @@ class Special(Ring):
         self._gammas: dict[Hashable, tuple[list[Exponent], dict[Exponent, Form]]] = {}
         self._tails: dict[Hashable, dict[tuple[Exponent, Exponent], Form]] = {}
         self._logs: dict[int, int] = {}
+        self._positive: set[Hashable] = set()
+
+    def assume_positive(self, x: Form) -> None:
+        x = self.expanded(x)
+        self._positive.add(frozen(x))
+        if len(x) == 1 and (base := self.bases[self.as_base(x)]).value is None:
+            base.positive = True
+
+    def is_known_positive(self, x: Form) -> bool:
+        return self.is_positive(x) or frozen(self.expanded(x)) in self._positive
 
     def pi(self, exponent: Exponent = 1) -> Form:
         return single(self.base("pi", lambda: Base(positive=True)), exponent)
@@ -90,7 +100,7 @@ class Special(Ring):
                     self.gamma(self.scale(whole, 2)), self.product(self._doubling(whole), self.gamma(whole))
                 )
             else:
-                value = self.opaque("gamma", x, positive=self.is_positive(x))
+                value = self.opaque("gamma", x, positive=self.is_known_positive(x))
             values[offset] = value
             insort(offsets, offset)
         return values[offset]

@@ -27,6 +27,11 @@ def contains(expr: Any, *kinds: type) -> bool:
     return any(isinstance(part, kinds) for part in parts(expr))
 
 
+def height(node: Any) -> int:
+    """The length of a rational in bits; 0 for anything else."""
+    return max(abs(node.p), node.q).bit_length() if node.is_Rational else 0
+
+
 def limited(kind: Any, body: Any, *limits: Any) -> Any:
     """An integral or sum exactly as given. sympy's constructor would fold every `Piecewise` in it into one."""
     node = sympy.Expr.__new__(kind, body, *(sympy.Tuple(*limit) for limit in limits))
