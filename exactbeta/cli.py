@@ -45,7 +45,7 @@ def _parser() -> _Parser:
     parser._negative_number_matcher = re.compile(r"-([.\d]|inf)")
     parser.add_argument("--prior", nargs=2, metavar=("A", "B"), required=True, help="the shapes of the beta prior")
     data = parser.add_argument_group("data (the flips, or any two of the counts)")
-    data.add_argument("--flips", metavar="HTTH", help="the flips, as H and T or as 1 and 0")
+    data.add_argument("--flips", nargs="+", metavar="HTTH", help="the flips, as H and T or as 1 and 0")
     data.add_argument("--heads", metavar="Z", help="the number of heads")
     data.add_argument("--tails", metavar="F", help="the number of tails")
     data.add_argument("--trials", metavar="N", help="the number of flips")
@@ -113,7 +113,8 @@ def _run(options: argparse.Namespace) -> str:
     prior = eb.beta(*options.prior)
     if options.flips is None and [options.heads, options.tails, options.trials].count(None) > 1:
         raise InvalidInput("give the data as --flips, or as --heads with --tails or --trials")
-    result = eb.infer(prior, options.flips, heads=options.heads, tails=options.tails, trials=options.trials)
+    flips = options.flips and " ".join(options.flips)
+    result = eb.infer(prior, flips, heads=options.heads, tails=options.tails, trials=options.trials)
     summary = str(result.summary(options.mass, options.digits))
     with ExitStack() as cleanup:
         picture = None if options.plot is None else _Output("--plot", options.plot, cleanup)

@@ -92,6 +92,8 @@ def test_a_closed_pipe_is_no_error():
         ["--heads", "1e1", "--trials", "40"],
         ["--tails=30", "--trials=40.0"],
         ["--flips", "HTTT" * 10],
+        ["--flips", *"HTTT" * 10],
+        ["--flips", *["1,", "0,0", "0"] * 10, "--digits", "4"],
         ["--flips", "1, 0, 0, 0\n" * 10],
     ],
 )
