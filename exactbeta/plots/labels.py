@@ -34,7 +34,7 @@ def _spread(wanted: Floats, widths: Floats) -> Floats:
     return packed + rising.clip(0, max(1 - widths.sum(), 0))
 
 
-@dataclass
+@dataclass(eq=False)  # matplotlib hashes its callbacks
 class Row:
     """Labels for values of x, and perhaps a name for them all. Calling it lays them out for the present view."""
 
