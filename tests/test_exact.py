@@ -10,6 +10,7 @@ import pytest
 import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import special
 
 import exactbeta as eb
 from exactbeta import Exact
@@ -107,6 +108,8 @@ def test_results_that_are_not_real_are_refused(call):
 def test_division_by_a_hidden_zero():
     with pytest.raises(ZeroDivisionError):
         1 / (disguised(1) - 1)
+    with pytest.raises(ZeroDivisionError):
+        Exact(math.inf) / 0
 
 
 def test_infinity():
@@ -124,6 +127,18 @@ def test_other_libraries_numbers_on_the_left():
     assert (a * x).expr == a / 3
     np.testing.assert_array_equal(np.array([3.0, 6.0]) * x, [1, 2])
     assert (x + np.zeros(2)).dtype == np.float64
+
+
+def test_numpy_and_scipy_functions_get_floats():
+    x = Exact("1/4")
+    assert np.isclose(x, 0.25) and np.sqrt(x) == 0.5 and special.betaln(Exact(1), Exact(1)) == 0
+    np.testing.assert_allclose((x, x + 1), np.linspace(x, x + 1, 2))
+    assert list(range(Exact(2))) == [0, 1] and np.array([x], object)[0] is x
+
+
+def test_arrays_beside_a_number_below_the_range_of_floats():
+    tiny = Exact("1e-400")
+    assert (tiny * np.array([1e300, 0])).tolist() == [1e-100, 0] and (np.zeros(2) < tiny).all()
 
 
 def test_comparison_with_floats_and_approx():

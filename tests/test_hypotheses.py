@@ -62,3 +62,5 @@ def test_rope():
     assert eb.rope_decision(eb.beta(0.5, 0.5), 0.47, 0.53) == "reject"  # the region is in two pieces, on either side
     assert eb.rope_decision(UNIFORM, 0.25, 0.75, mass=0.5) == "accept"
     assert eb.rope_decision(UNIFORM, 0.75, 1, mass=0.5) == "undecided"
+    with pytest.raises(eb.InvalidInput, match='"45%"'):
+        eb.rope_decision(UNIFORM, 45, 55)

@@ -188,6 +188,8 @@ def test_impossible_data():
         (lambda: eb.piecewise({(0, 1): theta - Rational(1, 2)}), "negative"),
         (lambda: eb.piecewise({(0, 1): (2 * theta - 1) ** 2 - Rational(1, 10**30)}), "negative"),
         (lambda: eb.piecewise({(0, 1): sympy.sqrt(theta)}), "polynomial"),
+        (lambda: eb.piecewise({(0, 1): a * (1 - a)}), "eb.theta"),
+        (lambda: eb.piecewise({(0, 1): "theta**2"}), "eb.theta"),
         (lambda: eb.piecewise({(0, 0.6): 1, (0.5, 1): 1}), "overlap"),
         (lambda: eb.piecewise({(0.5, 0.5): 1}), "no width"),
         (lambda: eb.piecewise({0.5: 1}), "interval"),

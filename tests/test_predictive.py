@@ -63,5 +63,11 @@ def test_formulas():
     heads = eb.beta(a, b).predictive(n)
     assert heads.pmf(k) == sympy.binomial(n, k) * sympy.beta(a + k, b + n - k) / sympy.beta(a, b)
     assert heads.var() == n * a * b * (a + b + n) / ((a + b) ** 2 * (a + b + 1))
-    assert heads.cdf(k).subs(a=1, b=1, n=9, k=3) == heads.sf(5).subs(a=1, b=1, n=9) == 0.4
-    assert heads.sf(k).subs(a=1, b=1, n=9, k=1.5) == 0.8
+    for formula, at, expected in [(heads.cdf(k), 3, 0.4), (heads.sf(5), 0, 0.4), (heads.sf(k), 1.5, 0.8)]:
+        assert eb.Exact(formula.expr).subs(a=1, b=1, n=9, k=at) == expected
+
+
+def test_intervals_and_equality():
+    heads = eb.beta(1, 1).predictive(9)
+    assert heads.prob(2, 4) == 0.3 and list(heads.prob([2, 2.5], 4)) == [0.3, 0.2]
+    assert heads == eb.piecewise({(0, 1): 1}).predictive(9) != eb.beta(1, 1).predictive(8)

@@ -16,6 +16,7 @@ import sympy
 
 import exactbeta as eb
 from exactbeta import Exact, theta
+from exactbeta.exact import nodes
 
 UNIFORM = eb.beta(1, 1)
 i, j = sympy.symbols("i j", integer=True)
@@ -64,6 +65,15 @@ def test_arms():
     assert eb.prob_best([UNIFORM] * 100)[0] == 0.01
     with pytest.raises(eb.TooLarge, match="100"):
         eb.prob_best([UNIFORM] * 101)
+
+
+@pytest.mark.parametrize("shapes", [(1, 1), (0.5, 0.5), (0.7, 1.3), (2.95, 10.82), ("1/3", "1/3")])
+def test_the_limit_on_fractions_is_judged_to_within_a_third(shapes):
+    def evidence():
+        return eb.infer(eb.beta(*shapes), heads=30_000, tails=50_000).evidence
+
+    bits = evidence().fraction().denominator.bit_length()
+    assert 2 / 3 < nodes.size(evidence()._value) / bits < 4 / 3
 
 
 def test_fractions(prior):

@@ -1,4 +1,5 @@
 import math
+import pickle
 from decimal import Decimal
 from fractions import Fraction
 
@@ -119,7 +120,24 @@ def test_a_median_in_the_valley_between_two_narrow_peaks():
 def test_a_symbolic_argument_gives_a_formula(prior):
     x = sympy.Symbol("x")
     for question in (prior.cdf, prior.sf, prior.pdf, prior.pmf):
-        assert all(question(x).subs(x, at) == question(at) for at in (0.05, 0.25, 0.5, 0.95))
+        assert all(Exact(question(x).expr).subs(x, at) == question(at) for at in (0.05, 0.25, 0.5, 0.95))
+
+
+def test_subs_is_right_outside_the_range_of_the_formula():
+    x, a, b = sympy.symbols("x a b")
+    d, jeffreys = eb.beta(4, 6), eb.beta(0.5, 0.5)
+    assert [d.cdf(x).subs(x=2), d.pdf(x).subs(x=2), jeffreys.pdf(x).subs(x=0)] == [1, 0, math.inf]
+    assert eb.beta(a, b).mode().subs(b=4).subs(a=0.5) == 0 and d.predictive(5).cdf(x).subs(x=9) == 1
+    assert pickle.loads(pickle.dumps(d.sf(x))).subs(x=-1) == 1
+
+
+def test_formulas_work_in_sympys_own_hands():
+    x, half = sympy.Symbol("x"), sympy.Rational(1, 2)
+    formula = eb.beta(0.5, 0.5).cdf(x).expr
+    assert formula == sympy.betainc_regularized(half, half, 0, x) == formula
+    assert float(sympy.lambdify(x, formula, "mpmath")(0.25)) == pytest.approx(1 / 3, rel=1e-14)
+    assert float(formula.subs(x, 0.25)) == pytest.approx(1 / 3, rel=1e-14)
+    assert "beta(10001, 10001)" in str(eb.beta(10_001, 10_001).density)
 
 
 def test_formulas_for_quantiles():

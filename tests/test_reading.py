@@ -158,8 +158,8 @@ def test_any_text_of_flips_is_counted_whole_or_refused(text):
     [
         ({"heads": 12, "trials": 10}, "heads=12 is more than trials=10"),
         ({"heads": -1, "tails": 1}, "heads=-1"),
-        ({"heads": 2.5, "tails": 1}, "heads=5/2 is not a whole number"),
-        ({"heads": 1, "tails": math.inf}, "tails=oo"),
+        ({"heads": 2.5, "tails": 1}, "heads=2.5 is not a whole number"),
+        ({"heads": 1, "tails": math.inf}, "tails=inf"),
         ({"heads": 1, "tails": 1, "trials": 3}, "don't add up"),
         ({"heads": 1}, "tails or trials"),
         ({"flips": "HT", "heads": 1}, "both"),

@@ -117,6 +117,11 @@ def test_atoms():
     assert eb.point(0.3).hdi() == (0.3, 0.3)
 
 
+def test_the_probability_of_the_hdi_is_exactly_its_mass():
+    d = eb.beta(2, 3)
+    assert pytest.approx(0.95) == d.prob(*d.hdi(0.95)) == Fraction(19, 20)
+
+
 def test_hdi_points_to_hdr():
     with pytest.raises(eb.InvalidInput, match="hdr"):
         eb.beta(0.5, 0.5).hdi()

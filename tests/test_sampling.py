@@ -76,7 +76,7 @@ def test_seeds_and_generators(prior):
     ("size", "rng", "error", "message"),
     [
         (-1, 0, eb.InvalidInput, "size=-1"),
-        ((2, 1.5), 0, eb.InvalidInput, "size=3/2 is not a whole number"),
+        ((2, 1.5), 0, eb.InvalidInput, "size=1.5 is not a whole number"),
         (3, "seed", eb.InvalidInput, "rng='seed' is not a seed"),
         (3, -1, eb.InvalidInput, "rng=-1 is not a seed"),
         ((10**10, 10**10), 0, eb.TooLarge, "batches"),

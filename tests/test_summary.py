@@ -120,7 +120,7 @@ def test_jupyter_shows_the_same_cells():
         ({"mass": 95}, "mass=95"),
         ({"mass": 0}, "mass=0"),
         ({"digits": 0}, "digits=0"),
-        ({"digits": 2.5}, "digits=5/2"),
+        ({"digits": 2.5}, "digits=2.5"),
         ({"digits": 10**5 + 1}, "digits=100,001"),
     ],
 )

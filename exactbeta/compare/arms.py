@@ -1,7 +1,7 @@
 """Which of several independent proportions is the greatest, and what a wrong choice costs."""
 
 import reprlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice, pairwise
 from typing import Any
 
@@ -94,7 +94,7 @@ def _share_at(t: Exact, others: dict[int, Measure], strictly_over: int | None) -
 def _read_arms(arms: Any) -> list[Measure]:
     if not isinstance(arms, Iterable) or isinstance(arms, str | set | frozenset):
         raise InvalidInput(f"arms must be a list or a dict of distributions, not {reprlib.repr(arms)}")
-    named = list(islice(arms.items() if isinstance(arms, Mapping) else enumerate(arms), limits.ARMS + 1))
+    named = list(islice(arms.items() if hasattr(arms, "items") else enumerate(arms), limits.ARMS + 1))
     if len(named) < 2:
         raise InvalidInput(f"arms has {len(named)} distribution(s); give two or more")
     if len(named) > limits.ARMS:
@@ -105,4 +105,4 @@ def _read_arms(arms: Any) -> list[Measure]:
 
 
 def _shaped(arms: Any, values: list[Exact]) -> Any:
-    return dict(zip(arms, values, strict=True)) if isinstance(arms, Mapping) else tuple(values)
+    return dict(zip(arms.keys(), values, strict=True)) if hasattr(arms, "items") else tuple(values)

@@ -3,9 +3,8 @@
 import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, ClassVar
-
-import numpy as np
 
 from exactbeta import limits
 from exactbeta.compare.order import above, need_numbers, tied
@@ -22,7 +21,7 @@ from exactbeta.model.distribution import Distribution, checked
 from exactbeta.model.measure import Measure
 from exactbeta.model.overlap import SAME, Line, against_density, area
 from exactbeta.model.pieces import Atom, Piece
-from exactbeta.model.questions import Answer, Quantity
+from exactbeta.model.questions import Answer, Quantity, exactly_on_arrays
 from exactbeta.model.regions import Interval, joined
 
 
@@ -70,12 +69,7 @@ class Contrast(Quantity):
         return self._combine(x_lo, y_hi), self._combine(x_hi, y_lo)
 
     def _function(self, name: str) -> Callable[..., Any]:
-        def function(values: Any) -> Any:
-            points = arguments.floats(values, "x")
-            answers = [math.nan if math.isnan(value) else float(getattr(self, name)(value)) for value in points.flat]
-            return np.array(answers, np.float64).reshape(points.shape)
-
-        return function
+        return exactly_on_arrays(getattr(self, name))
 
     def _outside(self, z: Exact) -> int:
         """-1 below the support, 1 above it, and 0 within."""
@@ -95,15 +89,10 @@ class Contrast(Quantity):
     def _at_origin(self, z: Exact) -> bool:
         return self.kind == "ratio" and z == 0
 
-    def pmf(self, x: Any) -> Answer:
-        """The probability of exactly this value, which is 0 unless there are atoms."""
-
-        def exactly(z: Exact) -> Exact:
-            if self._outside(z):
-                return ZERO
-            return self.x.pmf(0) if self._at_origin(z) else tied(self.x.measure, self.y.measure, self._line(z))
-
-        return self._ask("pmf", x, exactly)
+    def _pmf(self, z: Exact) -> Exact:
+        if self._outside(z):
+            return ZERO
+        return self.x.pmf(0) if self._at_origin(z) else tied(self.x.measure, self.y.measure, self._line(z))
 
     def pdf(self, x: Any) -> Answer:
         """The density of the continuous part."""
@@ -135,10 +124,10 @@ class Contrast(Quantity):
             raise TooLarge(
                 f"a quantile of more than {limits.BREAK_PAIRS:,} pairs of atoms is past the limit; use cdf()"
             )
-        spans = [(self._combine(x_lo, y_hi), self._combine(x_hi, y_lo)) for x_lo, x_hi in xs for y_lo, y_hi in ys]
-        atoms = [lo for lo, hi in spans if same(lo, hi)]
-        ends = [end for span in joined([span for span in spans if not same(*span)]) for end in span]
-        return distinct([*atoms, *ends, *([] if self._outside(self.neutral) else [self.neutral])])
+        atoms = (self._combine(x, y) for x in first.atoms[0] for y in second.atoms[0])
+        pairs = ((x, y) for x in xs for y in ys if x[0] is not x[1] or y[0] is not y[1])
+        spans = joined([(self._combine(x_lo, y_hi), self._combine(x_hi, y_lo)) for (x_lo, x_hi), (y_lo, y_hi) in pairs])
+        return distinct(chain(atoms, *spans, [] if self._outside(self.neutral) else [self.neutral]))
 
     def _ppf(self, p: Exact) -> Exact:
         if p.is_symbolic:

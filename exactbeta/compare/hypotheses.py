@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from exactbeta.compare.contrasts import Contrast
 from exactbeta.errors import ImpossibleData, InvalidInput
 from exactbeta.exact import Exact
 from exactbeta.exact.tools import INFINITY, ONE, ZERO, is_zero
@@ -172,7 +173,9 @@ def rope_decision(
     >>> rope_decision(beta(326, 176), 0.45, 0.55), rope_decision(beta(491, 511), 0.45, 0.55)
     ('reject', 'accept')
     """
-    start, stop = arguments.interval(lo, hi)
+    if isinstance(distribution, Contrast):
+        raise InvalidInput(f"{distribution} has no HDI; use its .prob(lo, hi), the chance of practical equivalence")
+    start, stop = arguments.overlapping(lo, hi)
     region = checked(distribution, "distribution").hdr(mass)
     if start <= region[0][0] and region[-1][1] <= stop:
         return "accept"

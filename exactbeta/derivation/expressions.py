@@ -119,9 +119,7 @@ def beta_of(a: Any, b: Any) -> Any:
 
 def tail_between(a: Any, b: Any, lo: Any, hi: Any) -> Any:
     """I_hi(a, b) - I_lo(a, b)"""
-    large = a.is_number and b.is_number and not (a.is_Rational and b.is_Rational and a + b < 200)
-    tail: Any = functions.betainc_regularized if large else sympy.betainc_regularized
-    upper, lower = (x if x in (ZERO, ONE) else tail(a, b, 0, x) for x in (hi, lo))
+    upper, lower = (x if x in (ZERO, ONE) else functions.tail_formula(a, b, x) for x in (hi, lo))
     return plus([upper, negative(lower)])
 
 

@@ -105,19 +105,37 @@ class LowerTail(Node):
         return ratio(subtract(ONE, _finite_tail(b, a, 1 - x)) if a < b else _finite_tail(a, b, x), math.inf)
 
     def formula(self, of: Formulas) -> sympy.Expr:
-        a, b = of(self.a), of(self.b)
-        modest = a.is_Rational and b.is_Rational and a + b < 200
-        head: Any = sympy.betainc_regularized if modest else betainc_regularized
-        return head(a, b, 0, of(self.x))
+        return tail_formula(of(self.a), of(self.b), of(self.x))
+
+
+def tail_formula(a: sympy.Expr, b: sympy.Expr, x: sympy.Expr) -> sympy.Expr:
+    head: Any = betainc_regularized
+    return head(a, b, 0, x)
 
 
 class betainc_regularized(sympy.betainc_regularized):
-    """sympy takes a number's sign from mpmath whenever it builds on it, and mpmath fails for large shapes."""
+    """sympy's function, and equal to it, with two faults mended.
+
+    sympy takes a number's sign from mpmath whenever it builds on it, and mpmath fails for large shapes. Its
+    `lambdify` for mpmath drops the regularisation.
+    """
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, sympy.betainc_regularized) and self.args == other.args
+
+    __hash__ = sympy.betainc_regularized.__hash__
+
+    def _mpmathcode(self, printer: Any) -> str:
+        return (
+            f"{printer._module_format('mpmath.betainc')}({', '.join(map(printer._print, self.args))}, regularized=True)"
+        )
 
     def _eval_evalf(self, prec: int) -> Any:
-        if not all(arg.is_Rational for arg in self.args):
+        args: Any = self.args
+        if not all(arg.is_number and arg.is_real for arg in args):
             return None
-        a, b, lo, hi = (fmpq(*map(int, arg.as_numer_denom())) for arg in self.args)  # type: ignore[attr-defined]
+        points = (sympy.Rational(arg if arg.is_Rational else arg.evalf(prec + 40)) for arg in args)
+        a, b, lo, hi = (fmpq(point.p, point.q) for point in points)
         mantissa, exponent = accurate(subtract(lower_tail(a, b, hi), lower_tail(a, b, lo)), prec + 4).mid().man_exp()
         return sympy.Float(int(mantissa), precision=prec) * sympy.Float(2, precision=prec) ** int(exponent)
 

@@ -55,21 +55,22 @@ def runs_of(betas: Iterable[BetaPower]) -> list[Run] | None:
 def size_of(runs: Sequence[Run]) -> float:
     """Estimate the bits in the longer side of the reduced fraction.
 
-    n terms of a progression are nearly divisible by n!, and those factorials cancel between runs.
+    n terms of a progression are nearly divisible by n!, and those factorials cancel between runs. That fails for
+    the primes of the step, whose powers are left over unless another run has the same ones.
     """
-    sides, factorials = [0.0, 0.0], 0.0
+    sides, factorials, left_over = [0.0, 0.0], 0.0, 0.0
     for start, step, length, power in runs:
         if length > 2**200:
             return math.inf
-        # log C(n + m, m) is at most m log(1 + n/m) + n log(1 + m/n), and the second part is at most m.
+        # log C(m + n, m) is a little under m log(1 + n/m) + n log(1 + m/n).
         few, many = sorted((start // step + 1, length))
-        binomial = few * (math.log(few + many) - math.log(few) + 1)
-        sides[power < 0] += abs(power) * (binomial + length * math.log(step))
-        sides[power > 0] += abs(power) * length * math.log(step)
+        share = max(few / many, 1e-20)
+        binomial = few * (math.log(few + many) - math.log(few) + math.log1p(share) / share)
+        sides[power < 0] += abs(power) * (binomial + 0.9 * length * math.log(step))
         factorials += power * math.lgamma(length + 1)
+        left_over += power * length * (math.log(step) + sum(math.log(p) / (p - 1) for p in (2, 3, 5) if not step % p))
     sides[factorials < 0] += abs(factorials)
-    shared = sum(abs(run.power) * run.length * math.log(run.step) for run in runs) / 2
-    return (max(sides) - shared) / math.log(2)
+    return max(*sides, abs(left_over)) / math.log(2)
 
 
 def beta_product(betas: Sequence[BetaPower], runs: Sequence[Run]) -> Ratio:

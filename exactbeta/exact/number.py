@@ -1,5 +1,6 @@
 """`Exact`, the type of every scalar answer."""
 
+import math
 import numbers
 import operator
 import sys
@@ -25,10 +26,32 @@ Operator = Callable[["Exact", Any], "Exact"]
 Relation = Callable[["Exact", Any], bool]
 _blank = object.__new__
 _FLOATS = float, np.floating
+_UFUNCS = {
+    np.add: ("__add__", "__radd__"),
+    np.subtract: ("__sub__", "__rsub__"),
+    np.multiply: ("__mul__", "__rmul__"),
+    np.divide: ("__truediv__", "__rtruediv__"),
+    np.power: ("__pow__", "__rpow__"),
+    np.equal: ("__eq__", "__eq__"),
+    np.not_equal: ("__ne__", "__ne__"),
+    np.less: ("__lt__", "__gt__"),
+    np.less_equal: ("__le__", "__ge__"),
+    np.greater: ("__gt__", "__lt__"),
+    np.greater_equal: ("__ge__", "__le__"),
+}
 
 
 def _operand(other: Any) -> Value | None:
     return fmpq(other) if type(other) is int else read_object(other, "the operand")
+
+
+def _with_array(operation: Callable[[Any, Any], Any], number: "Exact", array: Any) -> Any:
+    """In floats, unless the number is outside their range, where the result may still be inside it."""
+    near = float(number)
+    if sys.float_info.min < abs(near) < math.inf or values.is_infinite(number._value) or not number:
+        return operation(near, array)
+    kind = np.result_type(operation(1.0, 1.0))
+    return np.vectorize(lambda x: operation(number if np.isfinite(x) else near, x), [kind])(array)
 
 
 def _operators(
@@ -44,13 +67,13 @@ def _operators(
             if result.height_bits() <= EAGER_BITS:
                 return number
         if value is None:
-            return plain(float(self), other) if hasattr(other, "__array__") else NotImplemented
+            return _with_array(plain, self, other) if hasattr(other, "__array__") else NotImplemented
         return wrap(function(self._value, value))
 
     def reflected(self: "Exact", other: Any) -> Any:
         value = _operand(other)
         if value is None:
-            return plain(other, float(self)) if hasattr(other, "__array__") else NotImplemented
+            return _with_array(lambda x, y: plain(y, x), self, other) if hasattr(other, "__array__") else NotImplemented
         return forward(wrap(value), self)
 
     return forward, reflected
@@ -67,9 +90,9 @@ def _relation(holds: Callable[[Any, Any], Any]) -> Relation:
         else:
             value = _operand(other)
         if value is None:
-            # pytest.approx would ask for exact equality first, which need not be decidable.
-            inexact = hasattr(other, "__array__") or hasattr(other, "tolerance")
-            return holds(float(self), other) if inexact and not self.is_symbolic else NotImplemented
+            if hasattr(other, "tolerance"):  # pytest.approx would try exact equality first, which may be undecided
+                return holds(float(self), other)
+            return _with_array(holds, self, other) if hasattr(other, "__array__") else NotImplemented
         if type(value) is fmpq and type(self._value) is fmpq:
             return holds(self._value, value)
         if by_equality:
@@ -96,10 +119,10 @@ class Exact:
     log(7/12) ≈ -0.5389965007
     """
 
-    __slots__ = ("_value",)
+    __slots__ = ("_subs", "_value")
     _value: Value
-    _op_priority = 100.0  # sympy and NumPy leave their operators to us
-    __array_ufunc__ = None
+    _subs: Callable[[dict[str, "Exact"]], "Exact"]  # set only by `with_subs`
+    _op_priority = 100.0  # sympy leaves its operators to us
 
     def __new__(cls, number: Any) -> "Exact":
         return read(number, "number")
@@ -143,7 +166,10 @@ class Exact:
         given = {**dict(pairs.items() if isinstance(pairs, Mapping) else pairs), **named}
         if not all(isinstance(key, str | sympy.Symbol) for key in given) or len(args) > 2:
             raise InvalidInput("subs takes symbols or their names, each with a value, as in subs({a: 3})")
-        bindings = {getattr(key, "name", key): read(number, str(key))._value for key, number in given.items()}
+        named = {getattr(key, "name", key): read(number, str(key)) for key, number in given.items()}
+        if hasattr(self, "_subs"):
+            return self._subs(named)
+        bindings = {name: number._value for name, number in named.items()}
         return wrap(values.evaluate(self._value, bindings)) if self.is_symbolic else self
 
     __add__, __radd__ = _operators(values.add, operator.add, quick=True)
@@ -205,6 +231,28 @@ class Exact:
         unit = Exact(10) ** -places
         return round(self / unit) * unit
 
+    def __index__(self) -> int:
+        if self.is_symbolic or values.is_infinite(self._value) or self != int(self):
+            raise TypeError(f"{self} is not a whole number")
+        return int(self)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        if dtype == np.dtype(object):
+            array = np.empty((), object)
+            array[()] = self
+            return array
+        return np.array(float(self), dtype)
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
+        """Arithmetic with a NumPy scalar stays exact. Other NumPy and SciPy functions get the nearest float."""
+        if ufunc in _UFUNCS and method == "__call__" and not options:
+            first, second = inputs
+            name, reflected = _UFUNCS[ufunc]
+            result = getattr(self, name)(second) if first is self else getattr(self, reflected)(first)
+            if result is not NotImplemented:
+                return result
+        return getattr(ufunc, method)(*(float(x) if type(x) is Exact else x for x in inputs), **options)
+
     @property
     def real(self) -> "Exact":
         return self
@@ -235,6 +283,8 @@ class Exact:
     def __reduce__(self) -> tuple[Any, ...]:
         # Children go first, so that pickle does not recurse down a long chain.
         value = self._value
+        if hasattr(self, "_subs"):
+            return with_subs, (wrap(value), self._subs)
         return _unpickled, (nodes.walk(value, nodes.children, lambda _: False) if isinstance(value, Node) else [value],)
 
 
@@ -251,6 +301,13 @@ def wrap(value: Value) -> Exact:
     return number
 
 
+def with_subs(formula: Exact, subs: Callable[[dict[str, Exact]], Exact]) -> Exact:
+    """The formula, with its own way of putting in values."""
+    number = wrap(formula._value)
+    number._subs = subs
+    return number
+
+
 def read(number: Any, name: str, whole: bool = False) -> Exact:
     """Read the argument called `name` as an `Exact`."""
     return number if type(number) is Exact else wrap(read_value(number, name, whole))
@@ -261,7 +318,7 @@ def read_count(number: Any, name: str, least: int = 0) -> int:
     if type(number) is not int:
         value = read(number, name, whole=True)
         if value.is_symbolic or values.is_infinite(value._value) or (abs(value) <= sys.maxsize and value != int(value)):
-            raise InvalidInput(f"{name}={value} is not a whole number")
+            raise InvalidInput(f"{name}={number if isinstance(number, float) else value} is not a whole number")
         number = int(value) if abs(value) <= sys.maxsize else value
     if number < least:
         raise InvalidInput(f"{name}={Exact(number)} is less than {least}")

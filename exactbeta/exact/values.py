@@ -20,7 +20,8 @@ Value: TypeAlias = Real | sympy.Expr
 Expr, INFINITIES = sympy.Expr, (sympy.oo, -sympy.oo)
 
 theta = sympy.Symbol("theta", nonnegative=True)
-"""θ, the probability of heads. Any symbol named theta that is passed in is taken to be this one."""
+"""θ, the probability of heads. Any symbol named theta or θ that is passed in is taken to be this one."""
+THETA_NAMES = "theta", "θ"
 
 
 def is_infinite(value: Value) -> bool:
@@ -70,6 +71,8 @@ def _arithmetic(numeric: Callable[[Real, Real], Real], symbolic: Callable[..., A
         if (is_infinite(x) or is_infinite(y)) and not (is_symbolic(x) or is_symbolic(y)):
             # Beside ∞ only the sign of a finite number matters.
             x, y = (value if isinstance(value, Expr) else fmpq(decide.sign(value)) for value in (x, y))
+        if symbolic is operator.truediv and y == ZERO:
+            return numeric(ONE, ZERO)
         return _settled(symbolic(to_formula(x), to_formula(y)))
 
     return function
@@ -88,7 +91,7 @@ def _lower_tail_formula(a: Any, b: Any, x: Any) -> Any:
     if a.is_Integer and b.is_Integer and a + b <= 50:
         n = int(a + b) - 1
         return sympy.Add(*(sympy.binomial(n, k) * x**k * (1 - x) ** (n - k) for k in range(int(a), n + 1)))
-    return sympy.betainc_regularized(a, b, 0, x)
+    return functions.tail_formula(a, b, x)
 
 
 def _power_formula(base: Any, exponent: Any) -> Any:
@@ -202,13 +205,13 @@ def evaluate(expr: Any, bindings: Mapping[str, Value] | None = None) -> Value:
     if expr.is_Float:
         return read_binary(*expr._mpf_[:3])
     if expr.is_Symbol:
-        return bindings.get(expr.name, theta if expr.name == theta.name else expr)
+        return bindings.get(expr.name, theta if expr.name in THETA_NAMES else expr)
     if is_infinite(expr):
         return expr
     if expr is sympy.pi or expr is sympy.E:
         return functions.call(sympy.pi) if expr is sympy.pi else functions.call(sympy.exp, ONE)
     symbols = expr.free_symbols
-    changed = (symbol.name in bindings or (symbol.name == theta.name and symbol != theta) for symbol in symbols)
+    changed = (symbol.name in bindings or (symbol.name in THETA_NAMES and symbol != theta) for symbol in symbols)
     if symbols and not any(changed) and not expr.has(sympy.Float, sympy.nan, sympy.zoo, sympy.I):
         return expr
     if isinstance(expr, sympy.Piecewise):

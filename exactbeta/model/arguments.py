@@ -88,7 +88,7 @@ def probability(number: Any, name: str) -> Exact:
         return value
     elif value in (ZERO, ONE):
         return ONE if value else ZERO
-    hint = f'; for a percentage write "{value}%"' if not value.is_symbolic and 1 < value <= 100 else ""
+    hint = f'; for a percentage write "{value:g}%"' if not value.is_symbolic and 1 < value <= 100 else ""
     raise InvalidInput(f"{name}={value} is not between 0 and 1{hint}")
 
 
@@ -103,6 +103,14 @@ def interval(lo: Any, hi: Any) -> tuple[Exact, Exact]:
     start, stop = numeric(lo, "lo"), numeric(hi, "hi")
     if start > stop:
         raise InvalidInput(f"lo={start} is above hi={stop}")
+    return start, stop
+
+
+def overlapping(lo: Any, hi: Any) -> tuple[Exact, Exact]:
+    """An interval that may stick out of [0, 1], but not lie wholly outside it, as one typed in percent does."""
+    start, stop = interval(lo, hi)
+    probability(max(start, ZERO), "lo")
+    probability(min(stop, ONE), "hi")
     return start, stop
 
 

@@ -8,16 +8,19 @@ from typing import Any
 import sympy
 
 from exactbeta.errors import InvalidInput
-from exactbeta.exact import Exact, read, theta
-from exactbeta.exact.curves.kernel import cells
-from exactbeta.exact.tools import HALF, ONE, same
+from exactbeta.exact import Exact, theta
+from exactbeta.exact.tools import HALF, ONE, closed_form, same
 from exactbeta.lazy import lazy
 from exactbeta.model import arguments, quantiles, regions
+from exactbeta.model.binding import Bindings, bound_measure
+from exactbeta.model.equivalence import equivalent, equivalent_hash
 from exactbeta.model.measure import Measure
 from exactbeta.model.names import describe
-from exactbeta.model.pieces import Atom, Slab
+from exactbeta.model.pieces import Slab
 from exactbeta.model.predictive import Predictive
 from exactbeta.model.questions import Answer, Quantity
+
+PRINTABLE_BITS = 14_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,15 +44,18 @@ class Distribution(Quantity):
         return Distribution, (self.measure,)
 
     def __eq__(self, other: object) -> bool:
-        return _equal(self.measure, other.measure) if isinstance(other, Distribution) else NotImplemented
+        return equivalent(self.measure, other.measure) if isinstance(other, Distribution) else NotImplemented
 
     def __hash__(self) -> int:
-        return 0 if self.measure.symbols else hash(float(self.mean()))
+        return equivalent_hash(self.measure)
 
     @property
     def density(self) -> sympy.Expr:
-        """The density of the continuous part, as a sympy expression in `theta`."""
-        return self.measure.density(theta, lambda number: number.expr)
+        """The density of the continuous part, as a sympy expression in `theta`.
+
+        A constant too long for Python to print, past 4,300 digits, is left in terms of B(·,·).
+        """
+        return self.measure.density(theta, lambda number: closed_form(number, PRINTABLE_BITS))
 
     def _beta(self) -> Slab:
         slab = self.measure.single
@@ -102,9 +108,11 @@ class Distribution(Quantity):
         """The natural logarithm of `pdf`."""
         return self._ask("logpdf", x, lambda x: self.measure.pdf(x).log())
 
-    def pmf(self, x: Any) -> Answer:
-        """P(θ = x), which is 0 except at an atom."""
-        return self._ask("pmf", x, self.measure.pmf)
+    def _bound(self, values: Bindings) -> "Distribution":
+        return Distribution(bound_measure(self.measure, values)) if self.measure.symbols else self
+
+    def _pmf(self, x: Exact) -> Exact:
+        return self.measure.pmf(x)
 
     def _cdf(self, x: Exact) -> Exact:
         known = quantiles.known_cdf(self.measure, x)
@@ -117,16 +125,13 @@ class Distribution(Quantity):
     def _ppf(self, p: Exact) -> Exact:
         return quantiles.quantile(self.measure, p)
 
-    def prob(self, lo: Any, hi: Any) -> Answer:
-        """P(lo ≤ θ ≤ hi)."""
-        if arguments.is_array(lo) or arguments.is_array(hi):
-            return self._on_arrays("prob")(lo, hi)
-        ends = read(lo, "lo"), read(hi, "hi")
-        if not any(end.is_symbolic for end in ends):
-            arguments.interval(*ends)
-            if all(quantiles.known_cdf(self.measure, end) is None for end in ends):
-                return self.measure.prob(*ends)
-        return self._cdf(ends[1]) - self._cdf(ends[0]) + self.measure.pmf(ends[0])
+    def _prob(self, lo: Exact, hi: Exact) -> Exact:
+        for ends, share in self._last_hdi[:]:
+            if same(ends, (lo, hi)):
+                return share
+        if any(end.is_symbolic or quantiles.known_cdf(self.measure, end) is not None for end in (lo, hi)):
+            return super()._prob(lo, hi)
+        return self.measure.prob(lo, hi)
 
     def mean(self) -> Exact:
         """E[θ], which is also the chance that the next flip is heads."""
@@ -148,9 +153,9 @@ class Distribution(Quantity):
     def mode(self) -> Exact:
         """The most likely value: the heaviest atom, or else the highest peak. Raises where it is not unique.
 
-        For symbolic shapes this is (a - 1)/(a + b - 2), which holds for shapes of at least 1.
+        For symbolic shapes this is (a - 1)/(a + b - 2), the peak for shapes above 1; its `subs` is right for any.
         """
-        return regions.mode(self.measure)
+        return self._formula(regions.mode(self.measure), "mode")
 
     def hdr(self, mass: Any = 0.95) -> tuple[tuple[Exact, Exact], ...]:
         """The highest-density region, as (lo, hi) pairs. An atom counts as densest and appears as (x, x).
@@ -159,7 +164,16 @@ class Distribution(Quantity):
         >>> [(f"{lo:.3f}", f"{hi:.3f}") for lo, hi in eb.beta("1/2", "1/2").hdr(0.95)]
         [('0.000', '0.461'), ('0.539', '1.000')]
         """
-        return tuple(regions.highest_density(self.measure, arguments.mass(arguments.numeric(mass, "mass"))))
+        share = arguments.mass(arguments.numeric(mass, "mass"))
+        region = tuple(regions.highest_density(self.measure, share))
+        if len(region) == 1 and not self.measure.atoms[0]:
+            self._last_hdi[:] = [(region[0], share)]
+        return region
+
+    @lazy
+    def _last_hdi(self) -> list[tuple[regions.Interval, Exact]]:
+        """Kept so that `prob` gives back its mass exactly, which digits alone could never prove."""
+        return []
 
     def hdi(self, mass: Any = 0.95) -> tuple[Exact, Exact]:
         """The highest-density interval. Raises where the region is in several pieces; `hdr` gives those."""
@@ -187,25 +201,7 @@ class NotABeta(InvalidInput, AttributeError):
 
 def checked(distribution: Any, name: str) -> Distribution:
     if not isinstance(distribution, Distribution):
-        hint = "its .posterior" if hasattr(distribution, "posterior") else "one such as exactbeta.beta(1, 1)"
+        hint = "its .posterior" if hasattr(distribution, "posterior") else "one such as beta(1, 1) or point(0.5)"
         shown = type(distribution).__name__ if hasattr(distribution, "posterior") else reprlib.repr(distribution)
         raise InvalidInput(f"{name} is {shown}, not a Distribution; pass {hint}")
     return distribution
-
-
-def _equal(first: Measure, second: Measure) -> bool:
-    """The same atoms, and the same density between every two breaks, however they are split into pieces."""
-    if same(first, second):
-        return True
-    one, other = first.single, second.single
-    if isinstance(one, Atom) and isinstance(other, Atom):
-        return one.x == other.x
-    if isinstance(one, Slab) and isinstance(other, Slab):
-        return one.q == other.q and all(x == y for x, y in zip(one.data[:4], other.data[:4], strict=True))
-    mine, theirs = first.merged, second.merged
-    if mine.keys() == theirs.keys() and all(mine[key][0] == theirs[key][0] for key in mine):
-        return True
-    if first.mean != second.mean or any(first.pmf(x) != second.pmf(x) for x in first.atoms[0] + second.atoms[0]):
-        return False
-    signed = [*first.terms, *((-scale, slab) for scale, slab in second.terms)]
-    return all(cell.at(Exact(theta)) == 0 for cell in cells(signed))

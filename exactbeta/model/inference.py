@@ -18,7 +18,7 @@ from exactbeta.model.pieces import rules_out
 
 @dataclass(frozen=True, repr=False)
 class Inference:
-    """A prior, some data, and what Bayes' rule makes of them. `infer` builds it."""
+    """A `prior`, some data, and what Bayes' rule makes of them. `infer` builds it."""
 
     prior: Distribution
     counts: tuple[Exact, Exact]

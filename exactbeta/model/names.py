@@ -21,8 +21,8 @@ def number_name(x: Exact) -> str:
     if x.is_symbolic:
         return str(x)
     fraction = short_fraction(x)
-    if fraction is not None and fraction.q > 4 and 10**15 % fraction.q == 0:
-        return f"{x:.15f}".rstrip("0")
+    if fraction is not None and fraction.q > 4 and 10**20 % fraction.q == 0:
+        return f"{x:.20f}".rstrip("0")
     if fraction is not None and fraction.q < 10**6:
         return str(fraction)
     try:

@@ -24,12 +24,15 @@ from exactbeta.exact.tools import (
     two_routes,
 )
 from exactbeta.lazy import lazy
+from exactbeta.model import arguments
+from exactbeta.model.binding import Bindings, bound_measure, put
+from exactbeta.model.equivalence import equivalent, equivalent_hash
 from exactbeta.model.measure import Measure
 from exactbeta.model.names import describe
 from exactbeta.model.overlap import exceeds
 from exactbeta.model.pieces import Atom, Piece, Slab
 from exactbeta.model.quantiles import normal_score, rough_std
-from exactbeta.model.questions import Answer, Quantity
+from exactbeta.model.questions import Answer, Quantity, exactly_on_arrays
 
 CHAIN = 256  # a run of the recurrence starts afresh this often, so that no answer holds on to a long one
 SUMMED_FLIPS = 40  # up to this many flips a tail is the sum of its terms
@@ -62,11 +65,23 @@ class Predictive(Quantity):
     def _function(self, name: str) -> Callable[..., Any]:
         from exactbeta.model.functions import predictive_function
 
-        return predictive_function(self, name)
+        return exactly_on_arrays(self.prob) if name == "prob" else predictive_function(self, name)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Predictive):
+            return NotImplemented
+        return self.flips == other.flips and equivalent(self.measure, other.measure)
+
+    def __hash__(self) -> int:
+        return hash((self.flips, equivalent_hash(self.measure)))
+
+    def _bound(self, values: Bindings) -> "Predictive":
+        measure = bound_measure(self.measure, values) if self.measure.symbols else self.measure
+        return Predictive(measure, put(self.flips, values, arguments.count, "n"))
 
     def pmf(self, k: Any) -> Answer:
         """The probability of exactly k heads."""
-        return self._ask("pmf", k, self._pmf)
+        return super().pmf(k)
 
     def _pmf(self, k: Exact) -> Exact:
         if not k.is_symbolic and (

@@ -9,7 +9,7 @@ import sympy
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import Exact, read, theta
 from exactbeta.exact.curves import polynomials
-from exactbeta.exact.tools import ONE, ZERO, is_zero, ordered
+from exactbeta.exact.tools import ONE, ZERO, free_symbols, is_zero, ordered
 from exactbeta.model import arguments
 from exactbeta.model.distribution import Distribution, checked
 from exactbeta.model.measure import Measure, Part
@@ -56,9 +56,12 @@ def piecewise(heights: Any) -> Distribution:
         if after.lo < before.hi:
             raise InvalidInput(
                 f"the intervals ({before.lo}, {before.hi}) and ({after.lo}, {after.hi}) overlap; "
-                "use mixture() to add densities"
+                "give their ends exactly, or use mixture() to add densities"
             )
-    return _normalisable(parts)
+    prior = _normalisable(parts)
+    if lost := free_symbols(mass for mass, _ in parts) - free_symbols(prior.measure.weights()):
+        raise InvalidInput(f"{min(map(str, lost))} cancels out of the heights; write them as polynomials in eb.theta")
+    return prior
 
 
 def _polynomial_part(ends: Any, height: Any) -> tuple[Exact, Slab]:
@@ -67,6 +70,8 @@ def _polynomial_part(ends: Any, height: Any) -> tuple[Exact, Slab]:
     lo, hi = arguments.interval(arguments.probability(ends[0], "lo"), arguments.probability(ends[1], "hi"))
     if lo == hi:
         raise InvalidInput(f"the interval ({lo}, {hi}) has no width; use point() for an atom")
+    if isinstance(height, str) and any(name in height for name in ("theta", "θ")):
+        raise InvalidInput(f"the height {height!r} is text, which is never evaluated; build it from eb.theta")
     value = read(height.as_expr() if isinstance(height, sympy.Poly) else height, "height")
     if not (value.is_symbolic and value.expr.has(theta)):
         return arguments.weight(value, "height") * (hi - lo), Slab(ONE, ONE, lo, hi, (1,))

@@ -1,23 +1,33 @@
 """What every kind of random quantity shares: scalars get exact answers, and arrays get floats."""
 
+import math
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from itertools import starmap
+from typing import Any, Self
+
+import numpy as np
 
 from exactbeta.exact import Exact, read
+from exactbeta.exact.number import with_subs
 from exactbeta.lazy import lazy
 from exactbeta.model import arguments
+from exactbeta.model.binding import Bindings
 
 Answer = Any
 """An `Exact` for a scalar or a symbol; a float64 array for an array or a list."""
 
 
 class Quantity:
-    """A random quantity with a CDF. A subclass gives the exact `_cdf`, `_sf` and `_ppf`, and a float `_function`."""
+    """A random quantity with a CDF. A subclass gives the exact questions and a float `_function`."""
 
     def _cdf(self, x: Exact) -> Exact:
         raise NotImplementedError
 
     def _sf(self, x: Exact) -> Exact:
+        raise NotImplementedError
+
+    def _pmf(self, x: Exact) -> Exact:
         raise NotImplementedError
 
     def _ppf(self, p: Exact) -> Exact:
@@ -38,7 +48,16 @@ class Quantity:
     def _ask(self, name: str, value: Any, exact: Callable[[Exact], Exact]) -> Answer:
         if arguments.is_array(value):
             return self._on_arrays(name)(value)
-        return exact(arguments.probability(value, "p") if name in ("ppf", "isf") else read(value, "x"))
+        point = arguments.probability(value, "p") if name in ("ppf", "isf") else read(value, "x")
+        return self._formula(exact(point), name, point)
+
+    def _bound(self, values: Bindings) -> Self:
+        """The same quantity with these values in place of its symbols."""
+        return self
+
+    def _formula(self, answer: Exact, name: str, *points: Exact) -> Exact:
+        """A formula holds only in the ordinary range of its symbols, so `subs` asks the question again."""
+        return with_subs(answer, partial(_again, self, name, points)) if answer.is_symbolic else answer
 
     def cdf(self, x: Any) -> Answer:
         """The probability of a value at or below x."""
@@ -47,6 +66,22 @@ class Quantity:
     def sf(self, x: Any) -> Answer:
         """The probability of a value above x. It keeps its digits where 1 - cdf(x) is tiny."""
         return self._ask("sf", x, self._sf)
+
+    def pmf(self, x: Any) -> Answer:
+        """The probability of exactly x."""
+        return self._ask("pmf", x, self._pmf)
+
+    def prob(self, lo: Any, hi: Any) -> Answer:
+        """The probability of a value from lo to hi, both included."""
+        if arguments.is_array(lo) or arguments.is_array(hi):
+            return self._on_arrays("prob")(lo, hi)
+        ends = read(lo, "lo"), read(hi, "hi")
+        if not any(end.is_symbolic for end in ends):
+            arguments.interval(*ends)
+        return self._formula(self._prob(*ends), "prob", *ends)
+
+    def _prob(self, lo: Exact, hi: Exact) -> Exact:
+        return self._cdf(hi) - self._cdf(lo) + self._pmf(lo)
 
     def ppf(self, p: Any) -> Answer:
         """The least x with cdf(x) ≥ p; for p = 0, the lowest possible value."""
@@ -68,3 +103,20 @@ class Quantity:
             else (1 - arguments.probability(mass, "mass")) / 2
         )
         return self.ppf(tail), self.isf(tail)
+
+
+def _again(quantity: Quantity, name: str, points: tuple[Exact, ...], values: Bindings) -> Exact:
+    return getattr(quantity._bound(values), name)(*(point.subs(values) for point in points))
+
+
+def exactly_on_arrays(question: Callable[..., Exact]) -> Callable[..., Any]:
+    """A question on arrays that has no float route: each answer is certified, and then rounded."""
+
+    def at(*point: float) -> float:
+        return math.nan if any(map(math.isnan, point)) else float(question(*point))
+
+    def function(*arrays: Any) -> Any:
+        points = np.broadcast(*(arguments.floats(array, "x") for array in arrays))
+        return np.fromiter(starmap(at, points), np.float64, points.size).reshape(points.shape)
+
+    return function

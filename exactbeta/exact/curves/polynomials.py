@@ -56,7 +56,7 @@ def from_formula(expr: Any) -> fmpq_poly:
         base = from_formula(expr.base)
         _check_degree(max(base.degree(), 1) * int(expr.exp))
         return base ** int(expr.exp)
-    raise InvalidInput(f"{expr} is not a polynomial in theta with rational coefficients")
+    raise InvalidInput(f"a height must be a polynomial in theta with rational coefficients, and this has {expr}")
 
 
 def _check_degree(degree: int) -> None:

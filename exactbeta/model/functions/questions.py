@@ -1,15 +1,14 @@
 """Each question as data: how to answer it exactly, on floats, and over a sweep of its symbols."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 
-from exactbeta.errors import ImpossibleData, InvalidInput
 from exactbeta.exact import Exact, read
 from exactbeta.exact.curves.kernel import Kernel
-from exactbeta.exact.tools import ONE, ZERO, free_symbols, is_zero
-from exactbeta.model import arguments
+from exactbeta.exact.tools import ONE, ZERO, free_symbols
+from exactbeta.model.binding import Bindings, bound_counts, bound_measure
 from exactbeta.model.conjugacy import exact_update
 from exactbeta.model.functions import sweeps
 from exactbeta.model.functions.arrays import in_blocks
@@ -20,13 +19,12 @@ from exactbeta.model.functions.inverse import Quantiles
 from exactbeta.model.functions.law import FloatLaw
 from exactbeta.model.functions.scalars import Floats, at_binary_values
 from exactbeta.model.measure import Measure
-from exactbeta.model.pieces import Atom, Piece, Slab
+from exactbeta.model.pieces import Atom
 
 if TYPE_CHECKING:
     from exactbeta.model.distribution import Distribution
     from exactbeta.model.predictive import Predictive
 
-Bindings = Mapping[str, Exact]
 OnFloats = Callable[..., Floats]
 
 
@@ -58,38 +56,6 @@ def _numbers(measure: Measure) -> list[Exact]:
     return [measure.heads, measure.tails, *(number for field in fields for number in field)]
 
 
-def _put(number: Exact, values: Bindings, check: Callable[[Any, str], Exact], name: str) -> Exact:
-    if not number.is_symbolic:
-        return number
-    try:
-        return check(number.subs(values), name)
-    except InvalidInput as error:
-        given = ", ".join(f"{symbol}={value}" for symbol, value in values.items())
-        raise InvalidInput(f"with {given}: {error}") from None
-
-
-def _bound_counts(heads: Exact, tails: Exact, values: Bindings) -> tuple[Exact, Exact]:
-    return _put(heads, values, arguments.weight, "heads"), _put(tails, values, arguments.weight, "tails")
-
-
-def _bound_piece(piece: Piece, values: Bindings) -> Piece:
-    if isinstance(piece, Atom):
-        return Atom(_put(piece.x, values, arguments.probability, "x"))
-    a, b = _put(piece.a, values, arguments.positive, "a"), _put(piece.b, values, arguments.positive, "b")
-    return Slab(a, b, piece.lo, piece.hi, piece.q)
-
-
-def _bound_measure(measure: Measure, values: Bindings) -> Measure:
-    pieces = [_bound_piece(piece, values) for _, piece in measure.seeds]
-    masses = [_put(mass, values, arguments.weight, "weight") for mass, _ in measure.seeds]
-    if all(map(is_zero, masses)):
-        raise InvalidInput("with these values every weight is zero; at least one must be positive")
-    bound = Measure(zip(masses, pieces, strict=True), *_bound_counts(measure.heads, measure.tails, values))
-    if not bound.live:
-        raise ImpossibleData("with these values the data have probability 0; leave some mass inside (0, 1)")
-    return bound
-
-
 @dataclass(frozen=True)
 class AboutTheta:
     name: str
@@ -101,8 +67,7 @@ class AboutTheta:
         return numbers if free_symbols(numbers) and measure.symbols else []
 
     def bound(self, values: Bindings) -> "AboutTheta":
-        measure = _bound_measure(self.distribution.measure, values)
-        return AboutTheta(self.name, replace(self.distribution, measure=measure))
+        return AboutTheta(self.name, self.distribution._bound(values))
 
     def exact(self, *points: Any) -> Exact:
         return getattr(self.distribution, self.name)(*points)
@@ -133,7 +98,7 @@ class Evidence:
         return [*_numbers(self.prior), *self.counts]
 
     def bound(self, values: Bindings) -> "Evidence":
-        return Evidence(self.name, _bound_measure(self.prior, values), _bound_counts(*self.counts, values))
+        return Evidence(self.name, bound_measure(self.prior, values), bound_counts(*self.counts, values))
 
     def exact(self, *points: Any) -> Exact:
         evidence = self.prior.tilted(*self.counts).total / self.prior.total
@@ -155,7 +120,7 @@ class Likelihood:
         return list(self.counts)
 
     def bound(self, values: Bindings) -> "Likelihood":
-        return Likelihood(self.name, _bound_counts(*self.counts, values))
+        return Likelihood(self.name, bound_counts(*self.counts, values))
 
     def exact(self, *points: Any) -> Exact:
         x = read(points[0], "theta")
@@ -184,9 +149,7 @@ class AboutHeads:
         return [*(_numbers(self.predictive.measure) if self.predictive.measure.symbols else []), self.predictive.flips]
 
     def bound(self, values: Bindings) -> "AboutHeads":
-        measure, n = self.predictive.measure, _put(self.predictive.flips, values, arguments.count, "n")
-        measure = _bound_measure(measure, values) if measure.symbols else measure
-        return AboutHeads(self.name, replace(self.predictive, measure=measure, flips=n))
+        return AboutHeads(self.name, self.predictive._bound(values))
 
     def exact(self, *points: Any) -> Exact:
         return getattr(self.predictive, self.name)(*points)
