@@ -67,7 +67,7 @@ def test_arms():
         eb.prob_best([UNIFORM] * 101)
 
 
-@pytest.mark.parametrize("shapes", [(1, 1), (0.5, 0.5), (0.7, 1.3), (2.95, 10.82), ("1/3", "1/3")])
+@pytest.mark.parametrize("shapes", [(1, 1), (0.5, 0.5), (0.7, 1.3), (2.95, 10.82), ("1/3", "1/3"), (1e12 + 0.5, 3e12)])
 def test_the_limit_on_fractions_is_judged_to_within_a_third(shapes):
     def evidence():
         return eb.infer(eb.beta(*shapes), heads=30_000, tails=50_000).evidence

@@ -59,6 +59,7 @@ def size_of(runs: Sequence[Run]) -> float:
     the primes of the step, whose powers are left over unless another run has the same ones.
     """
     sides, factorials, left_over = [0.0, 0.0], 0.0, 0.0
+    terms = sum(run.length for run in runs)
     for start, step, length, power in runs:
         if length > 2**200:
             return math.inf
@@ -66,8 +67,9 @@ def size_of(runs: Sequence[Run]) -> float:
         few, many = sorted((start // step + 1, length))
         share = max(few / many, 1e-20)
         binomial = few * (math.log(few + many) - math.log(few) + math.log1p(share) / share)
-        sides[power < 0] += abs(power) * (binomial + 0.9 * length * math.log(step))
-        factorials += power * math.lgamma(length + 1)
+        continues = step > 1 and start // step <= terms  # it carries on from a run with a higher power
+        sides[power < 0] += abs(power) * ((0 if continues else binomial) + 0.9 * length * math.log(max(step - 1, 1)))
+        factorials += power * (math.lgamma(length + 1) + (binomial if continues else 0))
         left_over += power * length * (math.log(step) + sum(math.log(p) / (p - 1) for p in (2, 3, 5) if not step % p))
     sides[factorials < 0] += abs(factorials)
     return max(*sides, abs(left_over)) / math.log(2)
