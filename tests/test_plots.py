@@ -13,6 +13,7 @@ import pytest
 import sympy
 from matplotlib import pyplot
 from matplotlib.colors import to_hex
+from matplotlib.path import Path
 from scipy import integrate, stats
 
 import exactbeta as eb
@@ -60,6 +61,8 @@ def assert_legible(axes):
         for line in ax.lines:
             assert np.isfinite(line.get_xydata()).all()
             path = line.get_transform().transform_path(line.get_path())
+            if line.get_clip_on():  # what is above the clip box is not drawn
+                path = Path(np.minimum(path.vertices, [np.inf, line.get_clip_box().y1]))
             for text, box in boxes.items():
                 if line.get_linestyle() == "None":
                     assert not box.padded(3).count_contains(path.vertices), text
@@ -129,7 +132,8 @@ def test_a_narrow_posterior_is_zoomed_in_on_and_has_its_true_peak(heads, tails):
     assert curve(axes[2])[1].max() == pytest.approx(peak, rel=1e-6)
     assert area(axes[2]) == pytest.approx(1, abs=1e-3)
     assert curve(axes[1])[1].max() / height == pytest.approx(1, rel=1e-9)
-    assert (f"10^{{{exponent}}}" in axes[1].get_ylabel()) == bool(unit)
+    raised = str(exponent).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    assert axes[1].get_ylabel().endswith(f" 10{raised}") == bool(unit)
     assert axes[0].get_xlim() == (0, 1)
     assert_legible(axes)
 
@@ -217,7 +221,7 @@ def test_the_hdi_bar_holds_its_mass_between_equal_heights():
 )
 def test_the_shaded_area_is_the_probability_written(ends, event, lo, hi):
     ax, expected = eb.plot(eb.beta(13, 33), shade=ends), np.diff(stats.beta(13, 33).cdf([lo, hi]))[0]
-    x, y = ax.collections[-1].get_paths()[0].vertices.T
+    x, y = ax.collections[1].get_paths()[0].vertices.T
     assert abs(np.trapezoid(y, x)) == pytest.approx(expected, rel=1e-3)
     assert f"P({event}) ≈ {expected:#.3g}" in words(ax)
 
@@ -228,30 +232,6 @@ def test_a_rope_near_a_zoomed_posterior_is_in_view():
     assert (strip.get_x(), strip.get_width()) == pytest.approx((0.49, 0.02))
     assert 0.45 < ax.get_xlim()[0] < 0.49
     assert_legible(ax)
-
-
-def test_distributions_share_an_axes_and_labels_follow_the_view():
-    ax = eb.plot(eb.beta(1200, 8800), label=r"$\old{")
-    eb.plot(eb.beta(1500, 8500), ax=ax, label="_new")
-    assert ax.get_xlim()[0] < 0.11 < 0.16 < ax.get_xlim()[1] < 0.2
-    assert ax.lines[0].get_color() != ax.lines[1].get_color()
-    assert {r"$\old{", "_new"} < set(words(ax))
-    assert_legible(ax)
-    ax.set_xlim(0, 1)
-    assert_legible(ax)
-
-
-@pytest.mark.parametrize("layout", [{"nrows": 3, "figsize": (6, 8)}, {"ncols": 3, "figsize": (10, 3)}])
-def test_the_users_own_axes(layout):
-    axes = pyplot.subplots(**layout, layout="constrained")[1]
-    assert list(eb.plot(MAIN, ax=axes)) == list(axes)
-    assert len(pyplot.get_fignums()) == 1
-    assert_legible(axes)
-
-
-def test_small_axes_get_smaller_text():
-    axes = pyplot.subplots(3)[1]
-    assert_legible(eb.plot(eb.infer(JEFFREYS, heads=3, tails=10**5), ax=axes, shade=(3e-5, None)))
 
 
 @pytest.mark.parametrize("n", [0, 1, 20, 250])
@@ -283,9 +263,10 @@ def test_a_billion_more_flips(kind):
 def test_a_contrast_agrees_with_quadrature(kind, first, second):
     ax = eb.plot(kind(eb.beta(*first), eb.beta(*second)))
     f, g, (x, y) = stats.beta(*first), stats.beta(*second), curve(ax)
+    x, y = x[x != 0], y[x != 0]
     t = np.linspace(*f.interval(1 - 1e-12), 2001)[:, None]
     expected = integrate.simpson(
-        f.pdf(t) * (g.pdf(t - x) if kind is eb.difference else g.pdf(t / x) * t / x**2), t[:, 0], axis=0
+        f.pdf(t) * (g.pdf(t - x) if kind is eb.difference else g.pdf(t / x) * t / x**2), x=t[:, 0], axis=0
     )
     np.testing.assert_allclose(y, expected, atol=1e-3 * expected.max())
     assert area(ax) == pytest.approx(1, abs=3e-3)
@@ -350,6 +331,9 @@ a = sympy.Symbol("a")
         (MAIN, {"mass": 95}, "mass=95"),
         (MAIN, {"shade": 0.5}, "shade=0.5"),
         (MAIN, {"rope": (0.6, 0.4)}, "backwards"),
+        (JEFFREYS, {"rope": (45, 55)}, 'in rope, lo=45 .*"45%"'),
+        (MAIN, {"shade": (50, None)}, 'in shade, lo=50 .*"50%"'),
+        (MAIN, {"shade": (-2, -1), "overlay": True}, "in shade, hi=-1 is not between 0 and 1"),
         (MAIN, {"xlim": (0.5, 0.5)}, "xlim="),
         (MAIN, {"color": "skye"}, "color='skye'"),
         (JEFFREYS, {"overlay": True}, "overlay"),

@@ -80,33 +80,44 @@ def of_contrast(contrast: Contrast) -> tuple[Shape, Span]:
     view = max(lo - margin, start), min(hi + margin, stop)
     # Chords can't follow a pole so steep that it keeps mass out of the reach of floats; certified integrals can.
     faithful = all(abs(arm.area + arm.masses.sum() - 1) < 2e-3 and _depth(arm) < 2e-3 for arm in (first, second))
-    poles = _poles(is_ratio, first, second)
+    cusps, poles = _singularities(is_ratio, first, second)
     inner = quantiles(values, weights, np.linspace(0, 1, 99 if faithful else 9)[1:-1])
     seeds = [np.linspace(*view, 65 if faithful else 33), inner]
     gaps = (view[1] - view[0]) * np.geomspace(1e-7 if faithful else 1e-3, 0.03, 19 if faithful else 5)
-    seeds += [np.add.outer(poles, sign * gaps).ravel() for sign in (-1, 1)]
+    seeds += [np.add.outer(cusps, sign * gaps).ravel() for sign in (-1, 1)]
     if faithful:
         corners = _combined(is_ratio, _landmarks(first), _landmarks(second))
         seeds += [corners - gaps[0], corners + gaps[0]]
-    z = np.concatenate(seeds).clip(*view)
+    # The line goes on beyond this view, which a ROPE, xlim or another subject may widen.
+    domain = (0, 1e3 * max(view[1], 1)) if is_ratio else (-1.1, 1.1)
+    steps = np.geomspace((view[1] - view[0]) / 20, domain[1] - domain[0], 60 if faithful else 6)
+    z = np.concatenate([*seeds, view[0] - steps, view[1] + steps]).clip(*domain)
     if faithful:
         density = np.vectorize(partial(_density, is_ratio, first, second), otypes=[float])
     else:
         density = np.vectorize(lambda z: rough(contrast.pdf(z), 24), otypes=[float])
     tolerance, most = (1e-3, 1500) if faithful else (1e-2, 120)
-    x, y = refined(lambda z: np.where(_near(z, poles, gaps[0] / 2), np.inf, density(z)), z, tolerance, most)
+    x, y = refined(lambda z: np.where(_near(z, cusps, gaps[0] / 2), np.inf, density(z)), z, tolerance, most)
     return Shape(x, y, points, masses, poles), view
 
 
-def _near(z: Floats, poles: Floats, distance: float) -> Any:
-    return (abs(np.subtract.outer(z, poles)) < distance).any(axis=1)
+def _near(z: Floats, places: Floats, distance: float) -> Any:
+    return (abs(np.subtract.outer(z, places)) < distance).any(axis=1)
 
 
-def _poles(is_ratio: bool, first: Shape, second: Shape) -> Floats:
-    """Where the density may be unbounded: where a pole of one arm meets a pole or an atom of the other."""
-    pairs = (first.poles, second.poles), (first.poles, second.points[:8]), (first.points[:8], second.poles)
-    origin = first.poles[first.poles == 0] if is_ratio else []
-    return np.unique(np.concatenate([origin, *(_combined(is_ratio, x, y) for x, y in pairs)]))
+def _singularities(is_ratio: bool, first: Shape, second: Shape) -> tuple[Floats, Floats]:
+    """Where a pole of one arm meets a pole or an atom of the other; and where, of those, the density is unbounded."""
+    points = first.points[first.points > 0] if is_ratio else first.points  # 0 / Y is an atom
+    certain = [
+        first.poles[first.poles == 0] if is_ratio else np.empty(0),
+        _combined(is_ratio, first.poles, second.points[:8]),
+        _combined(is_ratio, points[:8], second.poles),
+    ]
+    # Poles of orders a and b give distance^(a + b - 1), or at a + b = 1 a logarithm if they face the same way.
+    meetings = _combined(is_ratio, first.poles, second.poles)
+    orders, aligned = np.add.outer(first.orders, second.orders).round(12), np.equal.outer(first.poles, second.poles)
+    unbounded = ((orders < 1) | ((orders == 1) & aligned)).ravel()
+    return np.unique(np.concatenate([*certain, meetings])), np.unique(np.concatenate([*certain, meetings[unbounded]]))
 
 
 def _depth(arm: Shape) -> float:

@@ -1,52 +1,77 @@
 """Pictures over θ: one distribution, an inference in three panels, and an inference overlaid in one."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from matplotlib.axes import Axes
 
+from exactbeta.exact.tools import rough
 from exactbeta.model.distribution import Distribution
 from exactbeta.model.inference import Inference
 from exactbeta.model.names import equation
 from exactbeta.plots import marks
+from exactbeta.plots.labels import power_of_ten
 from exactbeta.plots.options import Options
-from exactbeta.plots.panel import AMBER, DEEP, GREY, SKY, Panel
-from exactbeta.plots.shapes import RESOLUTION, Shape, Span, of_distribution, of_likelihood
+from exactbeta.plots.panel import DEEP, GREY, Panel
+from exactbeta.plots.shapes import RESOLUTION, Shape, Span, hull, of_distribution, of_likelihood
 
 WHOLE = (0.0, 1.0)
-SPIKE = 0.1  # a curve that fills less of [0, 1] than this is zoomed in on
+SPIKE = 0.04  # a curve that fills less of [0, 1] than this is only a spike there
+WORTHWHILE = 4  # a closer view must magnify by this much
 LONGEST_NAME = 60
-_LATER_COLORS = (AMBER, "#3f9b5c", "#8a62b3", "#c44e52")
 
 
 def name_of(distribution: Distribution) -> str:
     """beta(3,3), as the textbook writes it."""
     name, count = str(distribution), len(distribution.measure.parts)
-    if len(name) > LONGEST_NAME and count > 1:
-        return f"mixture({count} components)" if distribution.measure.slabs else f"discrete({count} points)"
-    return name.replace(", ", ",") if count == 1 else name
+    if count == 1:
+        return name.replace(", ", ",")
+    spans = sorted((rough(slab.lo), rough(slab.hi)) for _, slab in distribution.measure.slabs)
+    if len(spans) == count and all(left[1] <= right[0] for left, right in pairwise(spans)):
+        return f"piecewise({count:,} pieces)"
+    if len(name) > LONGEST_NAME:
+        return f"mixture({count} components)" if spans else f"discrete({count} points)"
+    return name
+
+
+def _width(span: Span) -> float:
+    return span[1] - span[0]
 
 
 def including(view: Span, options: Options, bounds: Span) -> Span:
-    """The view that was asked for, or else this one, widened to take in a ROPE or a shaded area's edge if near."""
-    width = view[1] - view[0]
+    """A view, widened to take in a ROPE or a shaded area's edge if near."""
+    width = _width(view)
     edges = [x for ends in (options.rope, options.shade) if ends for x in marks.floats(ends)]
-    near = [x + side * width / 12 for x in edges if view[0] - 3 * width < x < view[1] + 3 * width for side in (-1, 1)]
-    return options.xlim or (max(min([view[0], *near]), bounds[0]), min(max([view[1], *near]), bounds[1]))
+    near = [(x - width / 12, x + width / 12) for x in edges if view[0] - 3 * width < x < view[1] + 3 * width]
+    lo, hi = hull(view, *near)
+    return max(lo, bounds[0]), min(hi, bounds[1])
 
 
-def _view(shape: Shape, spike: float = SPIKE) -> Span:
+def _extent(shape: Shape) -> Span:
     lo, hi = shape.bulk()
     if not len(shape.x) and len(shape.points) > 1 and lo == hi:  # one atom has all the mass, so show its neighbours
         gap = np.sort(abs(shape.points - lo))[1]
         lo, hi = lo - 10 * gap, hi + 10 * gap
-    return (max(lo, 0), min(hi, 1)) if RESOLUTION * hi + 1e-200 < hi - lo < spike else WHOLE
+    return max(lo, 0), min(hi, 1)
 
 
-def _shared(first: Span, second: Span) -> Span | None:
-    """One view for two curves, unless that would shrink either to a spike."""
-    lo, hi = min(first[0], second[0]), max(first[1], second[1])
-    return (lo, hi) if hi - lo < 4 * min(first[1] - first[0], second[1] - second[0]) else None
+def _view(*shapes: Shape) -> Span:
+    """[0, 1], unless one of the shapes is only a spike there and a much closer view holds them all."""
+    extents = [_extent(shape) for shape in shapes]
+    lo, hi = hull(*extents)
+    spikes = [extent for extent in extents if RESOLUTION * extent[1] + 1e-200 < _width(extent) < SPIKE]
+    if not spikes or WORTHWHILE * (hi - lo) > 1:
+        return WHOLE
+    margin = (hi - lo - max(map(_width, extents))) / 12  # a narrow shape's own margin is too small to see
+    return max(lo - margin, 0), min(hi + margin, 1)
+
+
+def _views(prior: Shape, likelihood: Shape, posterior: Shape, options: Options) -> tuple[Span, Span]:
+    """The prior's view, and that of the likelihood and the posterior, which is the same unless it is much closer."""
+    close = including(_view(likelihood, posterior), options, WHOLE)
+    wide = hull(_view(prior, likelihood, posterior), close)
+    return wide, close if WORTHWHILE * _width(close) < _width(wide) and not options.xlim else wide
 
 
 def _xlabel(panel: Panel, options: Options) -> str:
@@ -61,72 +86,68 @@ def _evidence(inference: Inference) -> str:
     return equation("P(D)", inference.evidence, longest=24)
 
 
-def _marked(panel: Panel, distribution: Distribution, shape: Shape, options: Options, ink: object = None) -> list[str]:
-    return marks.densest(panel, distribution, options, ink) + marks.areas(panel, shape, "θ", distribution.prob, options)
+def _mark(panel: Panel, distribution: Distribution, shape: Shape, options: Options) -> None:
+    marks.densest(panel, distribution, options)
+    marks.areas(panel, shape, "θ", distribution.prob, options)
 
 
 def distribution(subject: Distribution, axes: Sequence[Axes], options: Options) -> None:
-    """One distribution. Another drawn in the same Axes gets the next colour, for its text too."""
-    shape, earlier = of_distribution(subject), len(axes[0].lines)
-    color = options.color or (_LATER_COLORS[(earlier - 1) % len(_LATER_COLORS)] if earlier else SKY)
-    ink = color if earlier else None
-    if earlier == 1:  # now that there are two, the first one's marks need its colour too
-        first = axes[0].lines[0].get_color()
-        for mark in (*axes[0].texts, *axes[0].collections):
-            if str(mark.get_gid()).startswith(("above", "below", "region")):
-                mark.set(color=DEEP if first == SKY else first)
-    panel = Panel(axes[0], including(_view(shape, 1 if earlier else SPIKE), options, WHOLE), fixed=bool(options.xlim))
-    panel.draw(shape, color, options.label or name_of(subject))
-    panel.notes([options.label or name_of(subject), *_marked(panel, subject, shape, options, ink)], ink)
+    """One distribution. In an Axes that is in use, the view grows only as much as it must."""
+    shape, name = of_distribution(subject), options.label or name_of(subject)
+    extent = _extent(shape)
+    view = extent if axes[0].has_data() and _width(extent) else _view(shape)
+    panel = Panel.begin(axes[0], including(view, options, WHOLE), options)
+    panel.show(shape, name)
+    panel.note(name)
+    _mark(panel, subject, shape, options)
     panel.finish(axes[0].get_title(), _xlabel(panel, options), "P(θ)")
 
 
 def three_panels(inference: Inference, axes: Sequence[Axes], options: Options) -> None:
     prior, posterior = of_distribution(inference.prior), of_distribution(inference.posterior)
     likelihood, exponent = of_likelihood(*inference.counts)
-    views = [_view(prior), _view(likelihood), including(_view(posterior), options, WHOLE)]
-    if both := _shared(views[1], views[2]):
-        views[1:] = both, both
-        if everything := _shared(views[0], both):
-            views = [everything] * 3
-    top, middle, bottom = panels = [
-        Panel(ax, options.xlim or view, fixed=bool(options.xlim)) for ax, view in zip(axes, views, strict=True)
-    ]
-    for panel, shape in zip(panels, (prior, likelihood, posterior), strict=True):
-        panel.draw(shape, options.color or SKY)
-    top.notes([name_of(inference.prior)])
-    middle.notes([_data(inference)])
-    extras = _marked(bottom, inference.posterior, posterior, options)
-    bottom.notes([options.label or name_of(inference.posterior), _evidence(inference), *extras])
-    units = f"\n{'in units of' if exponent > -(10**10) else '÷'} $10^{{{exponent}}}$" if exponent else ""
+    wide, close = _views(prior, likelihood, posterior, options)
+    top, middle, bottom = (Panel.begin(ax, view, options) for ax, view in zip(axes, (wide, close, close), strict=True))
+    top.show(prior)
+    top.note(name_of(inference.prior))
+    middle.show(likelihood)
+    middle.note(_data(inference))
+    bottom.show(posterior)
+    bottom.note(options.label or name_of(inference.posterior), _evidence(inference))
+    _mark(bottom, inference.posterior, posterior, options)
+    xlabel = _xlabel(bottom, options)
+    if close != wide:
+        least = _width(wide) / 80  # wide enough to see, even at an edge
+        centre = np.clip(sum(close) / 2, wide[0] + least / 2, wide[1] - least / 2)
+        top.strip(hull(close, (centre - least / 2, centre + least / 2)), GREY, 0.3)
+        top.note("grey strip: the zoomed range")
+        xlabel = "θ (zoomed in on the grey strip)"
+    units = f"\n{'in units of' if exponent > -(10**10) else '÷'} {power_of_ten(exponent)}" if exponent else ""
     top.finish("Prior", _xlabel(top, options), "P(θ)")
-    middle.finish("Likelihood", _xlabel(middle, options), f"P(D|θ){units}")
-    bottom.finish("Posterior", _xlabel(bottom, options), "P(θ|D)")
+    middle.finish("Likelihood", xlabel, f"P(D|θ){units}")
+    bottom.finish("Posterior", xlabel, "P(θ|D)")
 
 
 def overlaid(inference: Inference, axes: Sequence[Axes], options: Options) -> None:
     """The likelihood is scaled to area 1. Where there are only atoms, it is scaled to be as tall as they are."""
     prior, posterior = of_distribution(inference.prior), of_distribution(inference.posterior)
     likelihood, _ = of_likelihood(*inference.counts)
-    view = including(_view(posterior), options, WHOLE)
-    view = options.xlim or (view if view == WHOLE else _shared(view, _view(likelihood)) or view)
-    panel = Panel(axes[0], view, fixed=bool(options.xlim))
-    has_curves = bool(len(prior.x) or len(posterior.x))
+    _, view = _views(prior, likelihood, posterior, options)
+    own = including(_view(posterior), options, WHOLE)  # a spike would flatten the curves that share its y axis
+    panel = Panel.begin(axes[0], own if WORTHWHILE * _width(own) < _width(view) else view, options)
+    panel.has_density |= bool(len(prior.x) or len(posterior.x))
     tallest = max(prior.masses.max(initial=0), posterior.masses.max(initial=0))
-    height = likelihood.y.max(initial=likelihood.masses.sum())
-    likelihood = likelihood.scaled(1 / height)
-    likelihood = likelihood.scaled(1 / likelihood.area if has_curves and len(likelihood.x) else tallest or 1)
+    likelihood = likelihood.scaled(1 / likelihood.height)
+    likelihood = likelihood.scaled(1 / likelihood.area if panel.has_density and len(likelihood.x) else tallest or 1)
     before, after = name_of(inference.prior), options.label or name_of(inference.posterior)
     short = options.label or len(before + after) <= LONGEST_NAME
-    names = (f"prior: {before}", f"posterior: {after}") if short else ("prior", "posterior")
-    scaled = "likelihood (scaled)"
-    panel.curve(prior, GREY, names[0], fill=0, linestyle="--", linewidth=1.6)
-    panel.curve(likelihood, DEEP, scaled, fill=0, linestyle=":", linewidth=1.8, zorder=3.5)
-    panel.curve(posterior, options.color or SKY, names[1])
-    panel.stems(
-        [(prior, GREY, names[0]), (likelihood, DEEP, scaled), (posterior, options.color or SKY, names[1])], has_curves
-    )
-    extras = _marked(panel, inference.posterior, posterior, options)
-    panel.notes([_data(inference), _evidence(inference), *extras])
-    panel.legend()
-    panel.finish("Prior, likelihood and posterior", _xlabel(panel, options), "density" if has_curves else "probability")
+    for shape, color, name, style in (
+        (prior, GREY, f"prior: {before}" if short else "prior", {"linestyle": "--", "linewidth": 1.6}),
+        (likelihood, DEEP, "likelihood (scaled)", {"linestyle": ":", "linewidth": 1.8, "zorder": 3.5}),
+    ):
+        panel.curve(shape, color, name, 0, **style)
+        panel.stems(shape, color, name)
+    panel.show(posterior, f"posterior: {after}" if short else "posterior")
+    panel.note(_data(inference), _evidence(inference))
+    _mark(panel, inference.posterior, posterior, options)
+    panel.finish("Prior, likelihood and posterior", _xlabel(panel, options), None, legend=True)

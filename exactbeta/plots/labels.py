@@ -13,6 +13,12 @@ from matplotlib.textpath import text_to_path
 from exactbeta.plots.sampling import Floats
 
 PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}  # users' text stays text
+_RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
+
+
+def power_of_ten(exponent: int | str) -> str:
+    """In plain text, as mathtext is slow."""
+    return "10" + str(exponent).translate(_RAISED)
 
 
 def text_width(text: str, size: float) -> float:

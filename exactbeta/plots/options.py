@@ -23,6 +23,15 @@ class Options:
     color: Any
     label: str | None
 
+    def check_on_theta(self) -> None:
+        """Refuse a shade or a ROPE that lies wholly outside [0, 1]."""
+        for name, ends in (("shade", self.shade), ("rope", self.rope)):
+            if ends:
+                try:
+                    arguments.overlapping(*ends)
+                except InvalidInput as error:
+                    raise InvalidInput(f"in {name}, {error}") from None
+
 
 def _pair(ends: Any, name: str) -> Interval | None:
     """Read (lo, hi), where None leaves an end open."""

@@ -1,24 +1,24 @@
-"""Drawing in one Axes. Text goes in bands above and below the data, so that it can't meet a curve."""
+"""Drawing in one Axes, which may hold several subjects."""
 
-import textwrap
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
-from matplotlib import rcParams
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.container import BarContainer
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, ScalarFormatter
-from matplotlib.transforms import Affine2D, ScaledTranslation
+from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 
-from exactbeta.plots.labels import PLAIN, Row, size_of, text_width
-from exactbeta.plots.shapes import Shape, Span
+from exactbeta.plots.captions import Bands, Caption
+from exactbeta.plots.labels import power_of_ten
+from exactbeta.plots.options import Options
+from exactbeta.plots.shapes import Shape, Span, hull
 
 SKY, DEEP, GREY, AMBER = "#87ceeb", "#2b7bb0", "#8c8c8c", "#d9822b"
-INSET = 0.035  # of the width: the notes start beyond the climb to a pole
-ROW = {"above": 1.6, "below": 2.0}  # in font sizes
-_RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
+COLORS = (SKY, AMBER, "#3f9b5c", "#8a62b3", "#c44e52", "#8c564b", "#d667b5", "#8f9420", "#1a9e9e", "#34495e")
+FEW_BARS = 80
 
 
 class _Heights(MaxNLocator):
@@ -32,172 +32,165 @@ class _Heights(MaxNLocator):
 
 
 class _Numbers(ScalarFormatter):
-    """Tick labels in full, but for a shared power of ten. That is set in plain text, as mathtext is slow."""
+    """Tick labels in full, but for a shared power of ten."""
 
     def __init__(self, least: int, most: int) -> None:
         super().__init__(useOffset=False, useMathText=False)
         self.set_powerlimits((least, most))
 
     def get_offset(self) -> str:
-        return super().get_offset().replace("1e", "×ten").translate(_RAISED).replace("ten", "10")
+        exponent = super().get_offset().removeprefix("1e")
+        return exponent and f"×{power_of_ten(exponent)}"
 
 
-class Panel:
-    """Collects shapes and text for an Axes; `finish` sets the limits that make room for them all.
+class Panel(Artist):
+    """Collects the subjects of an Axes; `finish` sets the scales and writes the text for them all, afresh.
 
-    An Axes that was drawn in before keeps what it has: new text takes the next free rows.
+    It is an invisible artist, so that it stays with its Axes until that is cleared.
     """
 
-    def __init__(self, ax: Axes, view: Span, fixed: bool = False) -> None:
-        self.width, self.height = size_of(ax)
-        self.ax, self.top, self.size = ax, 0.0, min(0.95 * rcParams["font.size"], self.height / 12)
-        self.rows = {band: len({t.get_gid() for t in ax.texts if band in str(t.get_gid())}) for band in ROW}
-        if ax.has_data():
-            self.top = ax.get_ylim()[1] * (1 - self._share("above"))
-            view = view if fixed else (min(view[0], ax.get_xlim()[0]), max(view[1], ax.get_xlim()[1]))
-        self.view, self.peak = view, view[1]
-        self.bands: list[Rectangle] = []
+    view: Span
+    color: Any  # of the latest subject
 
-    def _share(self, band: str) -> float:
-        return min(
-            (ROW[band] * self.rows[band] + (0.8 if band == "above" else 0.2)) * self.size / self.height,
-            0.62 if band == "above" else 0.33,
-        )
+    def __init__(self, ax: Axes) -> None:
+        super().__init__()
+        self.set(visible=False, in_layout=False)
+        self.ax, self.floor = ax, ax.get_ylim()[1] if ax.has_data() else 0.0  # the height of bars and other data
+        self.captions: list[Caption] = []
+        self.curves: list[tuple[Shape, Any, list[Artist]]] = []
+        self.histograms: list[BarContainer] = []
+        self.strips: list[tuple[Span, Any, float]] = []
+        self.rules: set[float] = set()
+        self.has_density, self.tallest_stem, self.stem_mass, self.stem_scale = False, 0.0, 0.0, Affine2D()
+        self.redrawn: list[Artist] = []
+        ax.add_artist(self)
 
-    def _next_row(self, band: str) -> tuple[int, str]:
-        self.rows[band] += 1
-        return self.rows[band] - 1, f"{band}-{self.rows[band]}"
+    @classmethod
+    def begin(cls, ax: Axes, view: Span, options: Options) -> "Panel":
+        """The panel of an Axes, ready for one more subject, which gets the next colour."""
+        panel = next((artist for artist in ax.artists if isinstance(artist, cls)), None) or cls(ax)
+        panel.view = options.xlim or (hull(view, ax.get_xlim()) if ax.has_data() else view)
+        panel.color = options.color or COLORS[len(panel.captions) % len(COLORS)]
+        panel.captions.append(Caption(DEEP if panel.color is SKY else panel.color))
+        return panel
 
-    def draw(self, shape: Shape, color: Any, label: str | None = None) -> None:
-        self.curve(shape, color, label)
-        self.stems([(shape, color, label)], len(shape.x) > 0)
+    @property
+    def caption(self) -> Caption:
+        return self.captions[-1]
+
+    def note(self, *texts: str) -> None:
+        self.caption.notes += texts
+
+    def show(self, shape: Shape, label: str | None = None) -> None:
+        """Draw a density and its atoms."""
+        self.has_density |= len(shape.x) > 0
+        self.curve(shape, self.color, label)
+        self.stems(shape, self.color, label)
 
     def curve(self, shape: Shape, color: Any, label: str | None, fill: float = 0.25, **style: Any) -> None:
         if len(shape.x):
             style = {"linewidth": 2.2, "zorder": 3} | style
-            self.ax.plot(shape.x, shape.y, color=color, label=label, **style)
-            self.fill(shape, (-np.inf, np.inf), color, fill)
-            self.top, self.peak = max(self.top, shape.top(self.view)), shape.quantiles([0.5])[0]
+            self.curves.append((shape, color, [*self.ax.plot(shape.x, shape.y, color=color, label=label, **style)]))
+            if fill:
+                self.fill((-np.inf, np.inf), color, fill)
 
-    def stems(self, layers: Sequence[tuple[Shape, Any, str | None]], beside_density: bool) -> None:
-        """Draw each shape's atoms in its colour. A density has other units, so beside one they get their own axis."""
-        shown = [(self.view[0] <= shape.points) & (shape.points <= self.view[1]) for shape, _, _ in layers]
-        tallest = max(shape.masses[kept].max(initial=0) for (shape, _, _), kept in zip(layers, shown, strict=True))
-        if tallest <= 1e-6 * beside_density:
-            return
-        # The tallest stem stands above the curve once the atoms hold about half of the mass.
-        weight = min(1.25, 2.5 * max(shape.masses.sum() for shape, _, _ in layers))
-        scale = (self.top or 1) * weight / tallest if beside_density else 1
-        transform = Affine2D().scale(1, scale) + self.ax.transData
-        for (shape, color, label), kept in zip(layers, shown, strict=True):
-            x, y, few = shape.points[kept], shape.masses[kept], kept.sum() <= 60
-            if not len(x):
-                continue
-            style = {"color": color, "transform": transform, "zorder": 4, "clip_on": False}
+    def fill(self, span: Span, color: Any, alpha: float) -> None:
+        """Colour the area under the latest curve between two values."""
+        shape, _, artists = self.curves[-1]
+        lo, hi = np.clip(span, shape.x[0], shape.x[-1])
+        x = np.concatenate([[lo], shape.x[(lo < shape.x) & (shape.x < hi)], [hi]])
+        # Heights far off the page would overflow the renderer's coordinates.
+        y = np.interp(x, shape.x, shape.y).clip(max=1e3 * shape.top(self.view))
+        artists.append(self.ax.fill_between(x, y, color=color, alpha=alpha, linewidth=0, zorder=2))
+
+    def stems(self, shape: Shape, color: Any, label: str | None) -> None:
+        kept = (self.view[0] <= shape.points) & (shape.points <= self.view[1])
+        x, y, few = shape.points[kept], shape.masses[kept], kept.sum() <= 60
+        if y.max(initial=0) > 1e-6 * self.has_density:
+            style = {"color": color, "transform": self.stem_scale + self.ax.transData, "zorder": 4, "clip_on": False}
             self.ax.vlines(x, 0, y, linewidth=2.2 if few else 0.8, alpha=1 if few else 0.5, **style)
             self.ax.plot(x, y, "o", markersize=6 if few else 1.5, label=None if len(shape.x) else label, **style)
-        self.top = max(self.top, scale * tallest)
-        if beside_density:
-            right = self.ax.secondary_yaxis(
-                "right", functions=(partial(np.multiply, 1 / scale), partial(np.multiply, scale))
-            )
-            right.set_ylabel("probability of a point")
-            right.yaxis.set(major_locator=_Heights(), major_formatter=_Numbers(-3, 5))
+            self.tallest_stem, self.stem_mass = max(self.tallest_stem, y.max()), max(self.stem_mass, shape.masses.sum())
 
     def bars(self, shape: Shape, colors: Any) -> None:
-        self.ax.bar(shape.points, shape.masses, width=0.8 if len(shape.points) < 80 else 1, color=colors, linewidth=0)
-        self.top = max(self.top, shape.masses.max())
+        """Draw a bar for each count. Those of several subjects stand side by side or, if thin, show through."""
+        self.histograms.append(self.ax.bar(shape.points, shape.masses, color=colors, linewidth=0))
+        self.floor, count = max(self.floor, shape.masses.max()), len(self.histograms)
+        few = (self.view[1] - self.view[0]) * count < FEW_BARS
+        for place, bars in enumerate(self.histograms):
+            left, width = (0.8 * place / count - 0.4, 0.8 / count) if few else (-0.5, 1)
+            for bar in bars:
+                bar.set(x=round(bar.get_center()[0]) + left, width=width, alpha=None if few or count == 1 else 0.55)
 
-    def fill(self, shape: Shape, span: Span, color: Any, alpha: float) -> None:
-        """Colour the area under the curve between two values."""
-        if len(shape.x) and alpha:
-            lo, hi = np.clip(span, shape.x[0], shape.x[-1])
-            x = np.concatenate([[lo], shape.x[(lo < shape.x) & (shape.x < hi)], [hi]])
-            # Heights far off the page would overflow the renderer's coordinates.
-            y = np.interp(x, shape.x, shape.y).clip(max=1e3 * shape.top(self.view))
-            self.ax.fill_between(x, y, color=color, alpha=alpha, linewidth=0, zorder=2)
-
-    def band(self, span: Span, color: Any, alpha: float) -> None:
+    def strip(self, span: Span, color: Any, alpha: float) -> None:
         """Colour a strip of the x axis, behind the data."""
-        lo, hi = np.clip(span, *self.view)
-        if lo < hi or self.view[0] < lo < self.view[1]:
-            strip = Rectangle((lo, 0), hi - lo, 0, facecolor=(color, alpha), edgecolor=(color, 3 * alpha), zorder=1)
-            self.ax.add_patch(strip)
-            self.bands.append(strip)
+        if (span, color, alpha) not in self.strips:
+            self.strips.append((span, color, alpha))
 
-    def cut_off(self, top: float) -> None:
-        """Hide the curves above a height, which becomes that of the data."""
-        self.top = top
-        box = Rectangle((self.view[0], -top), self.view[1] - self.view[0], 2 * top, transform=self.ax.transData)
-        for artist in (self.ax.lines[-1], self.ax.collections[-1]):
-            artist.set_clip_path(box)
+    def _scale_stems(self, top: float) -> float:
+        """The height of the tallest stem. A density has other units, so beside one the stems get their own axis."""
+        if not (self.has_density and self.tallest_stem):
+            return self.tallest_stem
+        # The tallest stem stands above the curves once the atoms hold about half of the mass.
+        height = (top or 1) * min(1.25, 2.5 * self.stem_mass)
+        scale = height / self.tallest_stem
+        self.stem_scale.clear().scale(1, scale)
+        functions = partial(np.multiply, 1 / scale), partial(np.multiply, scale)
+        right = self.ax.secondary_yaxis("right", functions=functions)
+        right.set_ylabel("probability of a point")
+        right.yaxis.set(major_locator=_Heights(), major_formatter=_Numbers(-3, 5))
+        self.redrawn.append(right)
+        return height
 
-    def notes(self, texts: Sequence[str], color: Any = None) -> None:
-        """Write above the data, two to a row where they fit: one at the left and one at the right.
+    def _poles(self, shape: Shape) -> list[float]:
+        return [x for x in shape.poles if self.view[0] <= x <= self.view[1]]
 
-        A lone note goes on the side away from the peak.
-        """
-        room, waiting = self.width * (1 - 2 * INSET), list(texts)
-        while waiting:
-            pair = len(waiting) > 1 and text_width("MMM".join(waiting[:2]), self.size) < room
-            row, gid = self._next_row("above")
-            sides = [(INSET, "left"), (1 - INSET, "right")]
-            leftish = len(texts) == 1 and not row and self.peak < 0.6 * self.view[0] + 0.4 * self.view[1]
-            for x, align in sides if pair else [sides[1 if leftish else 0]]:
-                text = waiting.pop(0)
-                size = self.size * float(np.clip(room / text_width(text, self.size), 0.7, 1))
-                while text_width(text, size) > room * 1.001 and len(text) > 8:
-                    text = textwrap.shorten(text, len(text) * 9 // 10, placeholder=" …")
-                shift = self._shift(-(ROW["above"] * row + 1.25) * self.size)
-                style = {"ha": align, "size": size, "gid": gid, "color": color} | PLAIN
-                self.ax.text(x, 1, text, transform=self.ax.transAxes + shift, **style)
+    def _cut_poles(self, top: float, share: float) -> None:
+        """End each pole in an arrowhead at the top of the data, which is at this share of the Axes' height."""
+        for shape, color, artists in self.curves:
+            # A predictive has no true poles, only end counts that may tower over the rest.
+            if poles := [x for x in self._poles(shape) if self.has_density or np.interp(x, shape.x, shape.y) > top]:
+                for artist in artists:
+                    artist.set_clip_box(TransformedBbox(Bbox.from_extents(0, 0, 1, share), self.ax.transAxes))
+                # A weak pole is still low at the nearest point that floats can reach.
+                reached = np.interp(poles, shape.x, shape.y).clip(max=top)
+                style: dict[str, Any] = {"color": color, "zorder": 3, "gid": "pole"}
+                self.redrawn.append(self.ax.vlines(poles, reached, top, linewidth=2.2, **style))
+                self.redrawn.append(self.ax.scatter(poles, [top] * len(poles), marker="^", clip_on=False, **style))
 
-    def legend(self) -> None:
-        """Name the lines, under the notes: in one row if they fit, and otherwise in a column."""
-        lines, names = self.ax.get_legend_handles_labels()
-        needed = [text_width(name, self.size) + 2.8 * self.size for name in names]
-        room = self.width * (1 - 2 * INSET)
-        columns = max(len(names), 1) if 0.8 * sum(needed) < room else 1
-        size = self.size * min(1, room / (sum(needed) if columns > 1 else max(needed, default=1)))
-        anchor = self.ax.transAxes + self._shift(-(ROW["above"] * self.rows["above"] + 0.4) * self.size)
-        legend = self.ax.legend(
-            lines, names, loc="upper left", ncols=columns, frameon=False, fontsize=size, bbox_to_anchor=(INSET, 1),
-            bbox_transform=anchor, borderpad=0, borderaxespad=0, columnspacing=1, handlelength=1.6, handletextpad=0.5,
-        )  # fmt: skip
-        for text in legend.get_texts():
-            text.set(**PLAIN)
-        self.rows["above"] += len(names) // columns
+    def _backdrop(self, top: float) -> None:
+        for span, color, alpha in self.strips:
+            lo, hi = np.clip(span, *self.view)
+            if lo < hi or self.view[0] < lo < self.view[1]:
+                strip = Rectangle((lo, 0), hi - lo, top, facecolor=(color, alpha), edgecolor=(color, 3 * alpha))
+                self.redrawn.append(self.ax.add_patch(strip))
+        for x in self.rules:
+            self.redrawn.append(self.ax.vlines(x, 0, top, color=GREY, linestyle="--", linewidth=1, zorder=2.5))
 
-    def _shift(self, points: float) -> ScaledTranslation:
-        return ScaledTranslation(0, points / 72, self.ax.figure.dpi_scale_trans)
-
-    def region(self, spans: Sequence[Span], labels: Sequence[tuple[float, str]], name: str | None, color: Any) -> None:
-        """Mark intervals with a bar under the data, and label values of x. The labels follow any change of view."""
-        (start, stop), (row, gid) = self.view, self._next_row("below")
-        color, drop = color or rcParams["text.color"], -(ROW["below"] * row + 0.28) * self.size
-        transform = self.ax.transData + self._shift(drop)
-        lows, highs = np.array(spans).T
-        style = {"color": color, "linewidth": 3, "capstyle": "butt", "transform": transform, "zorder": 5}
-        hair = ((stop - start) * 3 / self.width - (highs - lows)).clip(0) / 2  # every bar is long enough to see
-        self.ax.hlines(np.zeros(len(spans)), lows - hair, highs + hair, gid="region", **style)
-        if labels:
-            transform = self.ax.transData + self._shift(drop - 1.25 * self.size)
-            style = {"ha": "center", "gid": gid, "color": color, "transform": transform} | PLAIN
-            texts = [self.ax.text(0, 0, "", **style) for _ in range(len(labels) + bool(name))]
-            self.ax.callbacks.connect("xlim_changed", Row(labels, name, texts, self.size))
-
-    def finish(self, title: str, xlabel: str, ylabel: str, whole: bool = False) -> Axes:
+    def finish(self, title: str, xlabel: str, ylabel: str | None, whole: bool = False, legend: bool = False) -> None:
+        """With no `ylabel`, the axis is named for its units. `whole` keeps the x ticks to integers."""
         ax, (start, stop) = self.ax, self.view
-        above, below = self._share("above"), self._share("below") if self.rows["below"] else 0
-        full = (self.top or 1) / (1 - above - below)
-        ax.set(xlim=self.view, ylim=(-below * full, (1 - below) * full), title=title, xlabel=xlabel, ylabel=ylabel)
-        for strip in self.bands:
-            strip.set_height(self.top)
+        while self.redrawn:
+            if (artist := self.redrawn.pop()) in ax.get_children():
+                artist.remove()
+        poles = [x for shape, _, _ in self.curves for x in self._poles(shape) if self.has_density]
+        top = max([self.floor, *(shape.top(self.view) for shape, _, _ in self.curves)])
+        top = max(top, self._scale_stems(top)) * (1.2 if poles else 1) or 1
+        bands = Bands(ax, self.captions, legend, bool(poles))
+        self._backdrop(top)
+        self._cut_poles(top, 1 - bands.above)
+        peak = self.curves[-1][0].quantiles([0.5])[0] if self.curves else stop
+        self.redrawn += bands.bars(self.view) + bands.notes(lone_at_right=peak < 0.6 * start + 0.4 * stop)
+        self.redrawn += bands.infinities(poles, self.view)
+        if legend:
+            bands.legend()
+        full = top / (1 - bands.above - bands.below)
+        ax.set(xlim=self.view, ylim=(-bands.below * full, (1 - bands.below) * full), title=title, xlabel=xlabel)
+        ax.set_ylabel(ylabel or ("density" if self.has_density else "probability"))
         ax.spines[["top", "right"]].set_visible(False)
         ax.yaxis.set(major_locator=_Heights(), major_formatter=_Numbers(-3, 5))
         # A narrow view needs long tick labels, and so has room for few.
         letters = 5 + max(np.log10(max(abs(start), abs(stop)) / (stop - start)), 0) + 2 * whole
-        bins = int(np.clip(self.width / (letters * 0.9 * self.size), 2, 7))
+        bins = int(np.clip(bands.width / (letters * 0.9 * bands.size), 2, 7))
         locator = MaxNLocator(bins, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=1)
         ax.xaxis.set(major_locator=locator, major_formatter=_Numbers(-4, 7))
-        return ax

@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
 
 from exactbeta.compare.contrasts import Contrast
 from exactbeta.compare.hypotheses import Comparison
@@ -21,7 +22,7 @@ from exactbeta.plots.convolution import of_contrast
 from exactbeta.plots.densities import including, name_of
 from exactbeta.plots.labels import PLAIN
 from exactbeta.plots.options import Options
-from exactbeta.plots.panel import DEEP, GREY, SKY, Panel
+from exactbeta.plots.panel import DEEP, SKY, Panel
 from exactbeta.plots.shapes import of_predictive
 
 MOST_MODELS = 20
@@ -51,16 +52,19 @@ def _has_quick_quantiles(subject: Predictive | Contrast) -> bool:
 def predictive(subject: Predictive, axes: Sequence[Axes], options: Options) -> None:
     """Bars; or their outline, where they would be too thin to see."""
     shape, view = of_predictive(subject)
-    panel, color = Panel(axes[0], options.xlim or view, fixed=bool(options.xlim)), options.color or SKY
+    panel = Panel.begin(axes[0], view, options)
     if len(shape.x):
-        panel.draw(shape, color)
+        panel.curve(shape, panel.color, None)
     else:
         lo, hi = marks.floats(options.shade) if options.shade else (math.inf, math.inf)
-        panel.bars(shape, [DEEP if lo <= k <= hi else color for k in shape.points])
+        shaded = DEEP if panel.color is SKY else 0.65 * np.array(to_rgb(panel.color))
+        panel.bars(shape, [shaded if lo <= k <= hi else panel.color for k in shape.points])
+    panel.note(options.label or f"θ ~ {name_of(Distribution(subject.measure))}")
     marks.central(panel, subject, options, _has_quick_quantiles(subject), whole=True)
-    extras = marks.areas(panel, replace(shape, points=shape.x[:0]), "K", partial(_prob, subject), options)
-    panel.notes([options.label or f"θ ~ {name_of(Distribution(subject.measure))}", *extras])
+    marks.areas(panel, replace(shape, points=shape.x[:0]), "K", partial(_prob, subject), options)
     xlabel = f"K, the number of heads in {subject.n:,} more flip{'s' * (subject.n != 1)}"
+    if len(panel.captions) > 1 and axes[0].get_xlabel() != xlabel:
+        xlabel = "K, the number of heads"
     panel.finish("Predictive", xlabel, "P(K)", whole=True)
 
 
@@ -71,17 +75,13 @@ def contrast(subject: Contrast, axes: Sequence[Axes], options: Options) -> None:
     }[subject.kind]
     shape, view = of_contrast(subject)
     bounds = (-1.1, 1.1) if subject.kind == "difference" else (min(view[0], 0), math.inf)
-    panel = Panel(axes[0], including(view, options, bounds), fixed=bool(options.xlim))
-    color = options.color or SKY
-    panel.curve(shape, color, None)
-    if shape.y.max(initial=0) > panel.top:  # a pole may stand in the middle, and must stop short of the notes
-        panel.cut_off(min(1.04 * shape.y.max(), 2 * panel.top))
-    panel.stems([(shape, color, None)], len(shape.x) > 0)
-    panel.ax.vlines(rough(subject.neutral), 0, panel.top, color=GREY, linestyle="--", linewidth=1, zorder=2.5)
+    panel = Panel.begin(axes[0], including(view, options, bounds), options)
+    panel.show(shape)
+    panel.rules.add(rough(subject.neutral))
+    panel.note(*([options.label] if options.label else [f"X ~ {name_of(subject.x)}", f"Y ~ {name_of(subject.y)}"]))
     marks.central(panel, subject, options, _has_quick_quantiles(subject))
-    names = [options.label] if options.label else [f"X ~ {name_of(subject.x)}", f"Y ~ {name_of(subject.y)}"]
-    panel.notes([*names, *marks.areas(panel, shape, symbol, partial(_prob, subject), options)])
-    panel.finish(title, xlabel, "density" if len(shape.x) else "probability")
+    marks.areas(panel, shape, symbol, partial(_prob, subject), options)
+    panel.finish(title, xlabel, None)
 
 
 def _model_name(name: object) -> str:

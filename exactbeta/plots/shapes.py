@@ -26,23 +26,36 @@ EVERY_BAR = 100  # up to this many flips, even the unlikely counts get a bar
 MOST_BARS = 300
 
 
+def hull(*spans: Span) -> Span:
+    return min(lo for lo, _ in spans), max(hi for _, hi in spans)
+
+
 def _none() -> Floats:
     return np.empty(0)
 
 
 @dataclass(frozen=True)
 class Shape:
-    """A curve through (x, y), which is unbounded at `poles`, and stems of height `masses` at `points`."""
+    """A curve through (x, y), which is unbounded at `poles`, and stems of height `masses` at `points`.
+
+    Near a pole, a distribution's curve goes as distance^(order - 1).
+    """
 
     x: Floats = field(default_factory=_none)
     y: Floats = field(default_factory=_none)
     points: Floats = field(default_factory=_none)
     masses: Floats = field(default_factory=_none)
     poles: Floats = field(default_factory=_none)
+    orders: Floats = field(default_factory=_none)
 
     @property
     def area(self) -> float:
         return float(np.trapezoid(self.y, self.x))
+
+    @property
+    def height(self) -> float:
+        """That of a likelihood, which is one curve or one stem."""
+        return float(self.y.max(initial=self.masses.sum()))
 
     def scaled(self, factor: float) -> "Shape":
         return replace(self, y=self.y * factor, masses=self.masses * factor)
@@ -60,13 +73,13 @@ class Shape:
         """The greatest height in view that the y axis must reach: any but those on the last climb to a pole."""
         x = np.concatenate([[view[0]], self.x[(view[0] < self.x) & (self.x < view[1])], [view[1]]])
         y = np.interp(x, self.x, self.y, left=0, right=0) if len(self.x) else 0 * x
-        climbing = np.zeros(len(x), bool)
+        climbing, reach = np.zeros(len(x), bool), 0.02 * (view[1] - view[0])
         for pole in self.poles:
             for side in (np.flatnonzero(x >= pole), np.flatnonzero(x <= pole)[::-1]):
-                side = side[(abs(x[side] - pole) < 0.02 * (view[1] - view[0]))]
+                side = side[abs(x[side] - pole) < reach]
                 heights = np.where(x[side] == pole, np.inf, y[side])
                 climbing[side] |= np.logical_and.accumulate(heights <= np.concatenate([[np.inf], heights[:-1]]))
-        edges = np.concatenate([self.poles + 0.02 * (view[1] - view[0]) * sign for sign in (-1, 1)])
+        edges = np.concatenate([self.poles - reach, self.poles + reach])
         return float(max(y[~climbing].max(initial=0), np.interp(edges, x, y, left=0, right=0).max(initial=0)))
 
 
@@ -79,6 +92,10 @@ def _peak(slab: Slab) -> tuple[float, float]:
     if centre != mean:  # truncated to a tail, which falls exponentially from its end
         width = min(width, centre * (1 - centre) / (size + 1) / abs(mean - centre))
     return centre, width
+
+
+def _edges(slabs: Iterable[Slab]) -> Floats:
+    return np.array([rough(end) for slab in slabs for end in (slab.lo, slab.hi)])
 
 
 def _steep(slabs: Iterable[Slab], end: int) -> list[tuple[float, float]]:
@@ -119,15 +136,16 @@ def of_distribution(distribution: Distribution) -> Shape:
         rest = Measure(part for part in measure.slabs if part[1] not in too_narrow)
         distribution, share = Distribution(rest), rough(rest.total / measure.total)
     centres, widths = np.array([peaks[slab] for slab in slabs]).T
-    edges = np.array([rough(end) for slab in slabs for end in (slab.lo, slab.hi)])
+    edges = _edges(slabs)
     jumps = edges[(edges > 0) & (edges < 1)]
     modes = [rough((s.a - 1) / (s.a + s.b - 2)) for s in slabs[:50] if s.a > 1 and s.b > 1]
-    poles = {end: _towards(end, steep) for end in (0, 1) if (steep := _steep(slabs, end))}
+    poles = {end: steep for end in (0, 1) if (steep := _steep(slabs, end))}
     # An exact end lies within a float of its rounding, so two floats away is safely on one side.
     sides = [jumps + sign * 2 * np.spacing(jumps) for sign in (-1, 1)]
-    seeds = np.concatenate([np.linspace(0, 1, 129), around(centres, widths), modes, *sides, *poles.values()])
+    climbs = [_towards(end, steep) for end, steep in poles.items()]
+    seeds = np.concatenate([np.linspace(0, 1, 129), around(centres, widths), modes, *sides, *climbs])
     x, y = refined(distribution.lambdify("pdf"), seeds.clip(0, 1))
-    return Shape(x, y * share, points, masses, np.array([*poles], float))
+    return Shape(x, y * share, points, masses, np.array([*poles], float), np.array([min(s)[0] for s in poles.values()]))
 
 
 def of_likelihood(heads: Exact, tails: Exact) -> tuple[Shape, int]:
@@ -136,7 +154,7 @@ def of_likelihood(heads: Exact, tails: Exact) -> tuple[Shape, int]:
     exponent = peak.adjusted() if peak.adjusted() < UNDERFLOW else 0
     height = float(f"0.{''.join(map(str, peak.as_tuple().digits))}e{peak.adjusted() - exponent + 1}")
     shape = of_distribution(beta(heads + 1, tails + 1))
-    return shape.scaled(height / shape.y.max(initial=shape.masses.sum())), exponent
+    return shape.scaled(height / shape.height), exponent
 
 
 def _outline(predictive: Predictive) -> Shape:
@@ -145,9 +163,8 @@ def _outline(predictive: Predictive) -> Shape:
     slabs = _visible(measure)
     centres, widths = np.array([*map(_peak, slabs), *((x, 0) for x, mass in _atoms(measure) if mass > INVISIBLE)]).T
     widths = np.sqrt((n * widths) ** 2 + n * centres * (1 - centres) + 1)
-    edges = n * np.array([rough(end) for slab in slabs for end in (slab.lo, slab.hi)])
     ends = np.exp2(np.arange(0, math.log2(n)))
-    seeds = np.concatenate([np.linspace(0, n, 33), ends, n - ends, around(n * centres, widths), edges])
+    seeds = np.concatenate([np.linspace(0, n, 33), ends, n - ends, around(n * centres, widths), n * _edges(slabs)])
     x, y = refined(predictive.pmf, seeds.clip(0, n), tolerance=1e-3, whole=True)
     # Where the density of θ has a pole, the first or the last count towers over the rest.
     return Shape(x, y, poles=np.array([n * end for end in (0, 1) if _steep(slabs, end)]))

@@ -98,6 +98,8 @@ def plot(
         raise InvalidInput("overlay=True is for an Inference; to overlay distributions, plot each with the same ax")
     if isinstance(subject, Comparison) and (options.shade or options.rope):
         raise InvalidInput("shade and rope mark values of θ, which a Comparison does not show; plot its .posterior")
+    if isinstance(subject, Distribution | Inference):
+        options.check_on_theta()
     panels = 3 if isinstance(subject, Inference) and not overlay else 1
     if ax is None:
         from matplotlib import pyplot
