@@ -123,6 +123,18 @@ def test_substituting_commutes_with_updating(prior):
     assert general.posterior.mean().subs(z=3, N=8) == particular.posterior.mean()
 
 
+@pytest.mark.parametrize(("heads", "tails"), [(0, 0), (5, 0), (14, 13), (900, 700)])
+def test_a_grid_against_plain_fractions(heads, tails):
+    grid = {Fraction(k, 30): Fraction(1 + k % 7, 1 + k % 3) for k in range(31)}
+    joint = {x: weight * x**heads * (1 - x) ** tails / sum(grid.values()) for x, weight in grid.items()}
+    evidence = sum(joint.values())
+    mean, square = (sum(x**k * mass for x, mass in joint.items()) / evidence for k in (1, 2))
+    result = eb.infer(eb.discrete(grid), heads=heads, tails=tails)
+    d = result.posterior
+    assert [x.fraction() for x in (result.evidence, d.mean(), d.var())] == [evidence, mean, square - mean**2]
+    assert [weight.fraction() for weight, _ in d.components] == [mass / evidence for mass in joint.values()]
+
+
 def test_symbolic_weights_and_points():
     w, p = sympy.symbols("w p")
     result = eb.infer(eb.mixture([(w, eb.point(p)), (1 - w, eb.beta(1, 1))]), heads=2, tails=1)

@@ -1,11 +1,10 @@
 """Functions and constants over `Exact`, for the layers above."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import repeat
 from typing import Any, TypeVar, cast
 
 import sympy
-from flint import arb, fmpq, fmpz
+from flint import arb, fmpq
 
 from exactbeta.exact import algebra, decide, display, nodes, values
 from exactbeta.exact.nodes import Formulas, Node, Real
@@ -29,21 +28,11 @@ lower_tail = _lifted(values.lower_tail)
 
 
 def total(numbers: Iterable[Exact]) -> Exact:
-    return dot(zip(numbers, repeat(ONE)))
+    return wrap(values.total([number._value for number in numbers]))
 
 
 def dot(pairs: Iterable[tuple[Exact, Exact]]) -> Exact:
-    """Σ x y. Rationals over one denominator, as on a grid, are added as integers with no gcd."""
-    numerators: dict[fmpz, fmpz | int] = {}
-    others = []
-    for first, second in pairs:
-        x, y = first._value, second._value
-        if type(x) is fmpq and type(y) is fmpq:
-            denominator = x.q * y.q
-            numerators[denominator] = x.p * y.p + numerators.get(denominator, 0)
-        else:
-            others.append(values.multiply(x, y))
-    return wrap(values.total([*others, *(fmpq(p, q) for q, p in numerators.items())]))
+    return total(x * y for x, y in pairs)
 
 
 def real(x: Exact) -> Real:

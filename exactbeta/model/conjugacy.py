@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sympy
 
@@ -46,7 +46,7 @@ def as_beta_ratio(evidence: sympy.Expr) -> sympy.Expr:
 
 
 class ExactUpdate(NamedTuple):
-    likelihood: Callable[[Exact, Exact, Exact], Exact]  # (θ, z, f)
+    likelihood: Callable[[Any, Exact, Exact], Any]  # (θ, z, f), where θ may be a whole `Column`
     posterior: Callable[[Exact, Exact, Exact, Exact], tuple[Exact, Exact, Exact]]  # (a, b, z, f) to evidence and shapes
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import sympy
 
 from exactbeta.exact import Exact
+from exactbeta.exact.columns import Column, column
 from exactbeta.exact.curves.kernel import Term, edges
 from exactbeta.exact.curves.levels import Segment, segments
 from exactbeta.exact.curves.polynomials import mirrored, to_formula
@@ -19,6 +20,7 @@ from exactbeta.exact.tools import (
     dot,
     free_symbols,
     is_short_rational,
+    is_whole,
     is_zero,
     negligible,
     ordered,
@@ -26,9 +28,24 @@ from exactbeta.exact.tools import (
     total,
 )
 from exactbeta.lazy import lazy
+from exactbeta.model.conjugacy import exact_update
 from exactbeta.model.pieces import Atom, Piece, Slab
 
 Part = tuple[Exact, Piece]
+GRID_POINTS, GRID_BITS = 12, 4096
+
+
+class Seeds(tuple[Part, ...]):
+    """The parts that a measure started from, which all of its updates share."""
+
+    @lazy
+    def grid(self) -> tuple[Column, Column] | None:
+        """The points and their masses, where the parts are many atoms with short rational ones."""
+        points = [piece.x for _, piece in self if isinstance(piece, Atom)]
+        if len(points) < max(len(self), GRID_POINTS):
+            return None
+        xs, masses = column(points), column([mass for mass, _ in self])
+        return (xs, masses) if xs and masses else None
 
 
 class Measure:
@@ -38,10 +55,10 @@ class Measure:
     """
 
     def __init__(self, seeds: Iterable[Part], heads: Exact = ZERO, tails: Exact = ZERO) -> None:
-        self.seeds, self.heads, self.tails = tuple(seeds), heads, tails
+        self.seeds, self.heads, self.tails = seeds if isinstance(seeds, Seeds) else Seeds(seeds), heads, tails
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Measure, (self.seeds, self.heads, self.tails)
+        return Measure, (tuple(self.seeds), self.heads, self.tails)
 
     def tilted(self, heads: Exact, tails: Exact) -> "Measure":
         return Measure(self.seeds, self.heads + heads, self.tails + tails)
@@ -50,14 +67,27 @@ class Measure:
         return Measure(_reweighted(self.parts, lambda piece: piece.clipped(lo, hi)))
 
     @lazy
+    def _grid(self) -> tuple[Column, Column] | None:
+        """The same update on all the atoms of a grid at once, while the masses stay short."""
+        flips = self.heads + self.tails
+        if not (self.seeds.grid and is_whole(self.heads) and is_whole(self.tails)):
+            return None
+        points, masses = self.seeds.grid
+        if flips * points.denominator.bit_length() > GRID_BITS:
+            return None
+        return points, masses * exact_update().likelihood(points, self.heads, self.tails)
+
+    @lazy
     def parts(self) -> Sequence[Part]:
         if is_zero(self.heads) and is_zero(self.tails):
             return self.seeds
+        if self._grid:
+            return list(zip(self._grid[1].items(), (piece for _, piece in self.seeds), strict=True))
         return _reweighted(self.seeds, lambda piece: piece.tilted(self.heads, self.tails))
 
     @lazy
     def total(self) -> Exact:
-        return total(mass for mass, _ in self.parts)
+        return self._grid[1].total() if self._grid else total(mass for mass, _ in self.parts)
 
     @lazy
     def live(self) -> Sequence[Part]:
@@ -119,10 +149,16 @@ class Measure:
 
     @lazy
     def mean(self) -> Exact:
+        if self._grid:
+            points, masses = self._grid
+            return (masses * points).total() / self.total
         return self.expect(lambda piece: piece.moment(ONE))
 
     @lazy
     def var(self) -> Exact:
+        if self._grid:
+            points, masses = self._grid
+            return (masses * points * points).total() / self.total - self.mean**2
         if self.single is not None:
             return self.single.var()
         centre = ZERO if self.dominant is None else self.live[self.dominant][1].moment(ONE)

@@ -106,10 +106,10 @@ def test_cdf(race):
 def test_quantile(race):
     def peer(a, b):
         with mpmath.workdps(30):
-            p = mpmath.mpf("0.025")
+            p, guess = mpmath.mpf("0.025"), special.betaincinv(a, b, 0.025)
             return mpmath.findroot(
                 lambda x: mpmath.betainc(a, b, 0, x, regularized=True) - p,
-                special.betaincinv(a, b, 0.025),
+                (guess, guess * (1 + 1e-12)),
             )
 
     def ours(a, b):
