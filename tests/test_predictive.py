@@ -55,7 +55,8 @@ def test_far_tails_and_large_sizes():
 
 def test_the_ends_of_the_support():
     assert eb.point(1).predictive(9).interval(1) == (9, 9)
-    assert eb.beta(2, 3).predictive(10**6).interval(1) == (0, 10**6)
+    assert eb.point(0).predictive(9).interval(1) == (0, 0)
+    assert eb.beta(2, 10**9).predictive(10**6).interval(1) == (0, 10**6)
 
 
 def test_formulas():

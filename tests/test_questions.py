@@ -111,6 +111,11 @@ def test_a_quantile_keeps_its_distance_from_one():
     assert close(eb.beta("1e-5", 2).median().log(), -mp.log(2 + mp.mpf("2e-5")) * 10**5)
 
 
+def test_a_truncated_tail_keeps_its_distance_from_one():
+    n = 10**9  # the CDF of beta(n, 1) is x^n
+    assert close((1 - eb.beta(n, 1).truncate(0.25, 0.75).sf(0.5)).log(), n * mp.log(mp.mpf(2) / 3))
+
+
 def test_a_median_in_the_valley_between_two_narrow_peaks():
     median = eb.mixture([(1, eb.beta(2, 5000)), (1, eb.beta(4000, 2))]).median()
     x = number(median)

@@ -100,13 +100,13 @@ def rough(x: Exact, bits: int = decide.FIRST_BITS) -> float:
 
 def ordered(items: Iterable[T], key: Callable[[T], Exact], exactly: bool = True) -> list[T]:
     """Sort by midpoints, and then exactly, which takes about one exact comparison for each item."""
-    items = list(items)
-    if all(is_short_rational(key(item)) for item in items):
-        return sorted(items, key=lambda item: cast(fmpq, key(item)._value))
-    if not any(key(item).is_symbolic for item in items):
+    keyed: list[tuple[Any, T]] = [(key(item)._value, item) for item in items]
+    if not any(values.is_symbolic(value) for value, _ in keyed):
         with nodes.precision(decide.FIRST_BITS):
-            items.sort(key=lambda item: arb(float(key(item))) if is_infinite(key(item)) else ball(key(item)).mid())
-    return sorted(items, key=key) if exactly else items
+            keyed.sort(key=lambda pair: float(pair[0]) if values.is_infinite(pair[0]) else nodes.ball(pair[0]).mid())
+    if exactly:
+        keyed.sort(key=lambda pair: wrap(pair[0]))
+    return [item for _, item in keyed]
 
 
 def distinct(numbers: Iterable[Exact]) -> list[Exact]:

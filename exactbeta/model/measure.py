@@ -13,6 +13,7 @@ from exactbeta.exact.curves.kernel import Term, edges
 from exactbeta.exact.curves.levels import Segment, segments
 from exactbeta.exact.curves.polynomials import mirrored, to_formula
 from exactbeta.exact.tools import (
+    HALF,
     ONE,
     ZERO,
     closed_form,
@@ -130,7 +131,8 @@ class Measure:
 
     def portion(self, mass: Exact, rest: Callable[[], Exact]) -> Exact:
         """A mass as a probability. One that is nearly 1 is held as 1 - rest, so that its distance from 1 is kept."""
-        if len(self.live) > 1 and negligible(self.norm - mass, self.norm):
+        plain = isinstance(self.single, Slab) and self.single.is_plain  # its tails are held that way already
+        if not plain and negligible(self.norm - mass, self.norm):
             return 1 - rest() / self.norm
         return mass / self.norm
 
@@ -286,6 +288,8 @@ class Measure:
     @lazy
     def is_symmetric(self) -> bool:
         """Whether the form shows that θ and 1 - θ have the same distribution."""
+        if self._grid and self.mean != HALF:
+            return False
         return same(self, Measure((mass, _mirrored(piece)) for mass, piece in self.live))
 
 

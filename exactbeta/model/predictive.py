@@ -134,6 +134,8 @@ class Predictive(Quantity):
         if p.is_symbolic or self.flips.is_symbolic or self.measure.symbols:
             raise NoClosedForm("this quantile has no closed form, so it needs numbers in place of the symbols")
 
+        if is_zero(p) or is_zero(1 - p):  # every count is possible, unless θ is surely 0 or surely 1
+            return self.flips if (self.measure.breaks[0] == 1 if is_zero(p) else self.measure.breaks[-1] > 0) else ZERO
         upper, goal = p > HALF, normal_score(p)
         low, high = -1, int(self.flips)  # the tail reaches p at high, and not at low
         std = rough_std(self.var())
@@ -143,7 +145,7 @@ class Predictive(Quantity):
             k = min(max(int(guess), low + 1), high - 1) if high - low <= widths[-6] / 2 else (low + high) // 2
             widths.append(high - low)
             below = 1 - self._sf(Exact(k)) if upper else self._cdf(Exact(k))
-            reached = below > 0 if is_zero(p) else below >= p
+            reached = below >= p
             low, high = (low, k) if reached else (k, high)
             score = normal_score(below)
             slope = (k - last[0]) / (score - last[1]) if last and score != last[1] else std

@@ -30,10 +30,11 @@ def mode(measure: Measure) -> Exact:
     else:
         ends = ((s, x) for s in measure.segments for x in ([s.peak] if s.direction else [s.lo, s.hi]))
         peaks = list({(s.top._fingerprint, x._fingerprint): (s.top, x) for s, x in ends}.values())
-    if measure.is_symmetric:  # mirror images are equal, which no number of digits would show
+    symmetric = not points and measure.is_symmetric
+    if symmetric:  # mirror images are equal, which no number of digits would show
         peaks = [peak for peak in peaks if peak[1] <= HALF]
     height, best = max(peaks, key=lambda peak: peak[0])
-    if measure.is_symmetric and best != HALF:
+    if symmetric and best != HALF:
         peaks.insert(0, (height, 1 - best))
     for other, x in peaks:
         if x is not best and other == height and x != best:
