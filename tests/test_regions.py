@@ -97,6 +97,15 @@ def test_a_narrow_peak_on_a_flat_floor():
     assert close(0.75, y - x) and close(1, (x / y) ** 2999 * ((1 - x) / (1 - y)) ** 6999)
 
 
+def test_a_narrow_peak_on_steps():
+    """The far slopes of the peak, 1e-1000 high, decide which part of the step is densest."""
+    steps = eb.piecewise({(0, 0.5): 2, (0.5, 1): 1})
+    lo, hi = eb.mixture([(1, eb.beta(3000, 7000)), (1, steps)]).hdi(0.8)
+    x, y = number(lo), number(hi)
+    assert hi == 0.5 and close(0.45, y - x) and x**2999 * (1 - x) ** 6999 < y**2999 * (1 - y) ** 6999
+    assert close(eb.mixture([(1, eb.beta(3, 10**6)), (1, eb.beta(1, 1).truncate(0, 0.25))]).hdi()[1], number("0.225"))
+
+
 def test_flat_parts():
     assert eb.beta(1, 1).hdi(0.9) == eb.mixture([(1, eb.beta(1, 2)), (1, eb.beta(2, 1))]).hdi(0.9) == (0.05, 0.95)
     assert eb.piecewise({(0, 0.5): 3, (0.5, 1): 1}).hdi(0.9) == (0, 0.8)

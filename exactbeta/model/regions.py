@@ -9,7 +9,7 @@ from exactbeta.errors import InvalidInput, NoClosedForm, Undecided
 from exactbeta.exact import Exact
 from exactbeta.exact.curves.levels import Cut, Segment
 from exactbeta.exact.curves.peak import Peak
-from exactbeta.exact.tools import HALF, ONE, distinct, ordered, same, total
+from exactbeta.exact.tools import HALF, ONE, ZERO, distinct, is_zero, ordered, same, total
 from exactbeta.model.measure import Measure
 from exactbeta.model.pieces import Slab
 from exactbeta.model.quantiles import quantile
@@ -99,13 +99,15 @@ def _continuous(measure: Measure, mass: Exact) -> list[Interval]:
     def reaches(height: Exact) -> bool:
         return area(_above(segments, Cut(tuple(segments), height, None))) + area(flats(height)) >= mass
 
-    # The level is the height of a flat part where the mass falls within the jump that it makes.
-    heights = distinct([*(segment.top for segment in segments if not segment.direction), *_ledges(segments)])[::-1]
-    for height in heights[bisect_left(heights, True, key=reaches) :][:1]:
-        higher = joined(_above(segments, Cut(tuple(segments), height, None)))
+    # Find the highest of the special heights that holds the mass. The level is either there or a little above.
+    special = [*(s.top for s in segments if not s.direction), *(s.floor for s in segments), *_ledges(segments)]
+    heights = distinct([ZERO, *special])[::-1]
+    base = heights[bisect_left(heights, True, hi=len(heights) - 1, key=reaches)]
+    if not is_zero(base):
+        higher = joined(_above(segments, Cut(tuple(segments), base, None)))
         if (missing := mass - area(higher)) >= 0:
-            return joined(higher + (_parts_of(flats(height), missing / area(flats(height)), higher) if missing else []))
-    return joined(_above(segments, Cut(tuple(segments), None, (1 - mass, mass))))
+            return joined(higher + (_parts_of(flats(base), missing / area(flats(base)), higher) if missing else []))
+    return joined(_above(segments, Cut(tuple(segments), base, (1 - mass, mass))))
 
 
 def _ledges(segments: list[Segment]) -> Iterator[Exact]:

@@ -14,14 +14,14 @@ from exactbeta.exact.decide import FIRST_BITS
 from exactbeta.exact.logit import Point, logistic, logit, split
 from exactbeta.exact.nodes import Interned, Node, precision
 from exactbeta.exact.number import Exact, wrap
-from exactbeta.exact.tools import HALF, ball, is_infinite, is_zero
+from exactbeta.exact.tools import HALF, ball, is_infinite, is_zero, total
 
 
 class Segment(NamedTuple):
     """An interval on which the curve rises (direction 1), falls (-1) or is flat (0).
 
-    `bottom` and `top` are the heights at its ends, counting only the `relief`: the terms above a floor that is
-    common to the whole curve. Beside that floor, the far slopes of a narrow peak could not be told from flat.
+    `bottom` and `top` are the heights at its ends. Each is the `floor`, which the flat terms make, plus the `relief`.
+    Heights are compared with the floor cancelled: beside it, the far slopes of a narrow peak would look flat.
     """
 
     lo: Exact
@@ -29,6 +29,7 @@ class Segment(NamedTuple):
     direction: int
     bottom: Exact
     top: Exact
+    floor: Exact
     terms: tuple[Term, ...]
     relief: tuple[Term, ...]
 
@@ -38,16 +39,16 @@ class Segment(NamedTuple):
 
 
 def segments(terms: Sequence[Term]) -> list[Segment]:
-    found, parts = [], cells(terms)
-    floor = set.intersection(*({id(term) for term in cell.terms if term[1].is_flat} for cell in parts))
-    for cell in parts:
-        relief = cell._replace(terms=tuple(term for term in cell.terms if id(term) not in floor))
+    found = []
+    for cell in cells(terms):
+        floor = total(scale for scale, kernel in cell.terms if kernel.is_flat)
+        relief = cell._replace(terms=tuple(term for term in cell.terms if not term[1].is_flat))
         direction, inside = turns(relief)
         points = [cell.lo, *inside, cell.hi]
-        heights = [relief.at(x if direction else HALF) for x in points]
+        heights = [floor + relief.at(x if direction else HALF) for x in points]
         for (lo, hi), ends in zip(pairwise(points), pairwise(heights), strict=True):
             bottom, top = ends if direction > 0 else ends[::-1]
-            found.append(Segment(lo, hi, direction, bottom, top, cell.terms, relief.terms))
+            found.append(Segment(lo, hi, direction, bottom, top, floor, cell.terms, relief.terms))
             direction = -direction
     return found
 
@@ -59,20 +60,34 @@ def _log(height: Exact) -> arb:
 class _Slope:
     """One segment as balls, with its crossings of the levels that have been tried."""
 
-    def __init__(self, segment: Segment, frames: Frames, relief: Frames) -> None:
+    def __init__(self, segment: Segment, base: Exact, frames: Frames, relief: Frames) -> None:
         self.direction, self.frames, self.relief = segment.direction, frames, relief
         self.points = point_of(segment.lo), point_of(segment.hi)
         self.logits = logit(self.points[0]), logit(self.points[1])
-        self.bottom, self.top = _log(segment.bottom), _log(segment.top)
+        self.bottom, self.top = _log(segment.bottom - segment.floor), _log(segment.top - segment.floor)
+        self.offset = ball(base - segment.floor)
         self.ends = frames.tails(self.points[0]), frames.tails(self.points[1])
         self.area = area_between(*self.ends)
         self.tried: list[tuple[arb, arb]] = []
 
+    def level(self, rise: arb) -> arb:
+        """The logarithm of the relief at a height of e^rise over the base; -∞ where that is under the floor."""
+        if self.offset.is_zero():
+            return rise
+        height = self.offset + rise.exp() if rise.is_finite() else self.offset
+        return DOWN if height < 0 else height.log()
+
+    def side(self, level: arb) -> int:
+        """1 if the level is over the whole segment, -1 if it is under it, and 0 if it may cross it."""
+        return 1 if level > self.top else -1 if level < self.bottom or level == DOWN else 0
+
     def crossing(self, level: arb, bits: int) -> tuple[arb, arb]:
         """Bounds in u for where the log height passes the level, or for the end at which it comes closest."""
-        if level > self.top or level < self.bottom:
-            end = self.logits[(level > self.top) == (self.direction > 0)]
+        if side := self.side(level):
+            end = self.logits[side == self.direction]
             return (end.lower(), end.upper()) if end.is_finite() else (end, end)
+        if not (self.direction and level.is_finite()):
+            return DOWN, UP
         inner = self.logits[0].upper(), self.logits[1].lower()
 
         def rising(u: arb) -> arb:
@@ -100,9 +115,9 @@ class _Slope:
 
     def areas(self, level: arb, crossing: tuple[arb, arb]) -> tuple[arb, arb]:
         """The areas under the parts that are lower and higher than the level."""
-        if level > self.top or level < self.bottom:
-            return (self.area, arb(0)) if level > self.top else (arb(0), self.area)
-        if not self.direction or not (crossing[0].is_finite() and crossing[1].is_finite()):
+        if side := self.side(level):
+            return (self.area, arb(0)) if side > 0 else (arb(0), self.area)
+        if not (crossing[0].is_finite() and crossing[1].is_finite()):
             unknown = self.area.union(arb(0))
             return unknown, unknown
         # The tails are taken at an exact point, and the sliver up to the other bound is added as a radius.
@@ -120,10 +135,10 @@ class _Slope:
 
 
 class Cut(Interned):
-    """A horizontal cut through segments: at a given height, or else where it leaves given areas below and above."""
+    """A horizontal cut through segments: at the base, or as far above it as leaves given areas below and above."""
 
-    def __init__(self, parts: tuple[Segment, ...], height: Exact | None, areas: tuple[Exact, Exact] | None) -> None:
-        self.segments, self.given, self.areas = parts, height, areas
+    def __init__(self, parts: tuple[Segment, ...], base: Exact, areas: tuple[Exact, Exact] | None) -> None:
+        self.segments, self.base, self.areas = parts, base, areas
         self.slack = max(slack(segment.terms) for segment in self.segments)
         self._bits = 0
         self._search: Search | None = None
@@ -131,7 +146,7 @@ class Cut(Interned):
         self._levels = DOWN, UP
 
     def height(self) -> Exact:
-        return wrap(_Height(self)) if self.given is None else self.given
+        return self.base + wrap(_Rise(self)) if self.areas else self.base
 
     def crossing(self, index: int) -> Exact:
         """Where a segment passes the level, measured from the nearer of 0 and 1."""
@@ -148,7 +163,7 @@ class Cut(Interned):
         return min(low, other_low), max(high, other_high)
 
     def levels(self) -> tuple[arb, arb]:
-        """Bounds for the log level. The crossings at those two bounds enclose the true ones."""
+        """Bounds for the log of the rise over the base. The crossings at those bounds enclose the true ones."""
         if self._bits < ctx.prec:
             bits = ctx.prec
             with precision(bits + self.slack + 24):
@@ -158,54 +173,47 @@ class Cut(Interned):
 
     def _solve(self, bits: int) -> None:
         frames = {id(terms): Frames(terms) for segment in self.segments for terms in (segment.terms, segment.relief)}
-        slopes = [_Slope(segment, frames[id(segment.terms)], frames[id(segment.relief)]) for segment in self.segments]
+        slopes = [_Slope(s, self.base, frames[id(s.terms)], frames[id(s.relief)]) for s in self.segments]
         found: list[tuple[arb, list[tuple[arb, arb]]]] = []
 
-        def cross(level: arb) -> list[tuple[arb, arb]]:
-            tight = ctx.prec - self.slack - 8
-            found.append(
-                (level, [slope.crossing(level, tight) if slope.direction else slope.logits for slope in slopes])
-            )
+        def cross(rise: arb) -> list[tuple[arb, arb]]:
+            found.append((rise, [slope.crossing(slope.level(rise), ctx.prec - self.slack - 8) for slope in slopes]))
             return found[-1][1]
 
-        def rising(level: arb) -> arb:
+        def rising(rise: arb) -> arb:
             assert self.areas
-            parts = [slope.areas(level, crossing) for slope, crossing in zip(slopes, cross(level), strict=True)]
-            below, above = (
-                sum(side, arb(0)) / ball(area) for side, area in zip(zip(*parts, strict=True), self.areas, strict=True)
-            )
-            # Each of these is close to linear in the log level, in a tail and near a peak.
+            parts = [slope.areas(slope.level(rise), at) for slope, at in zip(slopes, cross(rise), strict=True)]
+            below, above = (sum(part[side] for part in parts) / ball(self.areas[side]) for side in (0, 1))
+            # Each of these is close to linear in the logarithm of the rise, in a tail and near a peak.
             if self.areas[0] < self.areas[1]:
                 return below.log() if below > 0 else below - 1
             return 1 - above * above
 
-        if self.given is None:
-            self._search = solve(rising, self._search or self._start(slopes), bits, self.slack)
-            self._levels = self._search.low, self._search.high
-        else:
-            level = _log(self.given)
-            self._levels = level.lower(), level.upper()
+        if not self.areas:
+            self._crossings = [cross(DOWN)] * 2
+            return
+        self._search = solve(rising, self._search or self._start(), bits, self.slack)
+        self._levels = self._search.low, self._search.high
         self._crossings = [
-            next((crossings for tried, crossings in reversed(found) if tried is level), []) or cross(level)
-            for level in self._levels
-            if level.is_finite()
+            next((crossings for tried, crossings in reversed(found) if tried is rise), []) or cross(rise)
+            for rise in self._levels
+            if rise.is_finite()
         ]
 
-    def _start(self, slopes: list[_Slope]) -> Search:
+    def _start(self) -> Search:
         """Guess the level as for a normal curve, from the highest finite peak."""
         assert self.areas
         outside = ball(self.areas[0] / (self.areas[0] + self.areas[1]))
         drop = (outside.erfcinv() ** 2).mid()
-        heights = [height.mid() for slope in slopes for height in (slope.top, slope.bottom) if height.is_finite()]
-        drop = drop if drop > 0 else arb(1)
-        if all(slope.top.is_finite() for slope in slopes):
-            return Search(
-                DOWN, max(slope.top.upper() for slope in slopes), (max(heights) - drop).mid(), (drop / 64).mid()
-            )
-        return Search(DOWN, UP, (max(heights, default=arb(0)) + outside).mid(), arb(0.25))
+        ends = (height for segment in self.segments for height in (segment.top, segment.bottom))
+        rises = [_log(height - self.base) for height in ends if height > self.base]
+        finite, drop = [rise.upper() for rise in rises if rise.is_finite()], drop if drop > 0 else arb(1)
+        if len(finite) == len(rises):
+            return Search(DOWN, max(finite), (max(finite) - drop).mid(), (drop / 64).mid())
+        return Search(DOWN, UP, (max(finite, default=arb(0)) + outside).mid(), arb(0.25))
 
 
-class _Height(Node):
+class _Rise(Node):
     positive, ceiling = True, CEILING
 
     def __init__(self, cut: Cut) -> None:
