@@ -8,7 +8,6 @@ import reprlib
 from collections.abc import Mapping
 from contextlib import suppress
 from decimal import Decimal
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -22,7 +21,7 @@ from exactbeta.exact import Exact, read, read_count, theta, values
 from exactbeta.exact.number import wrap
 from exactbeta.exact.proofs.trees import contains, replaced, rewritten
 from exactbeta.exact.rounding import from_decimal
-from exactbeta.exact.tools import closed_form, is_infinite
+from exactbeta.exact.tools import binary, closed_form, is_infinite
 from exactbeta.model.distribution import Distribution
 
 __all__ = ["assert_density", "assert_derivation", "assert_digits", "assert_equal"]
@@ -227,12 +226,11 @@ def _as_held(actual: Any) -> Exact | None:
     if isinstance(actual, Decimal):
         return None if actual.is_nan() else wrap(from_decimal(actual)) if actual.is_finite() else Exact(actual)
     if isinstance(actual, float | np.floating):
-        return None if np.isnan(actual) else Exact(actual if np.isinf(actual) else Fraction(*actual.as_integer_ratio()))
+        return None if np.isnan(actual) else Exact(actual) if np.isinf(actual) else binary(actual)
     if actual is sympy.nan or (hasattr(actual, "_mpf_") and actual != actual):
         return None
     if hasattr(actual, "_mpf_") and actual._mpf_[1]:
-        negative, mantissa, exponent, _ = actual._mpf_
-        return Exact(-int(mantissa) if negative else int(mantissa)) * Exact(2) ** int(exponent)
+        return binary(actual)
     return read(actual, "actual")
 
 

@@ -17,7 +17,7 @@ from flint import fmpq
 from exactbeta import limits
 from exactbeta.errors import ExactBetaError, InvalidInput, NoClosedForm, TooLarge, Undecided
 from exactbeta.exact import display, equality, nodes, rounding, values
-from exactbeta.exact.algebra import EAGER_BITS, EAGER_POWER_BITS
+from exactbeta.exact.algebra import EAGER_BITS
 from exactbeta.exact.nodes import Node
 from exactbeta.exact.reading import read_object, read_value
 from exactbeta.exact.values import Value
@@ -176,19 +176,11 @@ class Exact:
     __sub__, __rsub__ = _operators(values.subtract, operator.sub, quick=True)
     __mul__, __rmul__ = _operators(values.multiply, operator.mul, quick=True)
     __truediv__, __rtruediv__ = _operators(values.divide, operator.truediv)
-    _power, __rpow__ = _operators(values.power, operator.pow)
+    __pow__, __rpow__ = _operators(values.power, operator.pow)
     __eq__ = _relation(operator.eq)
     __ne__ = _relation(operator.ne)
     __lt__, __le__ = _relation(operator.lt), _relation(operator.le)
     __gt__, __ge__ = _relation(operator.gt), _relation(operator.ge)
-
-    def __pow__(self, other: Any) -> "Exact":
-        base, exponent = self._value, other._value if type(other) is Exact else None
-        if type(base) is fmpq is type(exponent) and exponent.q == 1:
-            n = int(exponent.p)
-            if 0 <= n * (base.height_bits() + 1) <= EAGER_POWER_BITS:
-                return wrap(base**n)
-        return self._power(other)
 
     def __neg__(self) -> "Exact":
         return self * -1

@@ -35,6 +35,15 @@ def dot(pairs: Iterable[tuple[Exact, Exact]]) -> Exact:
     return total(x * y for x, y in pairs)
 
 
+def binary(number: Any) -> Exact:
+    """The very value that a finite float or mpf holds, where the reader would see a decimal."""
+    if not hasattr(number, "_mpf_"):
+        numerator, denominator = number.as_integer_ratio()
+        return Exact(numerator) / denominator
+    negative, mantissa, exponent, _ = number._mpf_
+    return wrap(algebra.scaled(-int(mantissa) if negative else int(mantissa), 2, int(exponent)))
+
+
 def real(x: Exact) -> Real:
     return values.to_real(x._value)
 

@@ -57,11 +57,15 @@ def numeric(number: Any, name: str) -> Exact:
     return value
 
 
+def is_not_positive(value: Exact) -> bool:
+    return value.expr.is_positive is False if value.is_symbolic else value <= 0
+
+
 def positive(number: Any, name: str) -> Exact:
     if is_plainly_positive(value := read(number, name)):
         return value
     finite(value, name)
-    if value.expr.is_positive is False if value.is_symbolic else value <= 0:
+    if is_not_positive(value):
         raise InvalidInput(f"{name}={value} is not positive")
     return value
 

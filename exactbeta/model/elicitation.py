@@ -9,10 +9,10 @@ import mpmath
 
 from exactbeta.errors import InvalidInput, TooLarge, Undecided
 from exactbeta.exact import Exact
-from exactbeta.exact.tools import HALF, ONE, ZERO, lower_tail
+from exactbeta.exact.tools import HALF, ONE, ZERO, binary, lower_tail
 from exactbeta.model import arguments
 from exactbeta.model.distribution import Distribution
-from exactbeta.model.functions.scalars import binary, to_mpf
+from exactbeta.model.functions.scalars import to_mpf
 from exactbeta.model.priors import beta
 from exactbeta.model.quantiles import normal_score
 
@@ -20,10 +20,6 @@ DIGITS = 15
 LEAST_SHAPE, MOST_SHAPE, MOST_SMALLER_SHAPE = 1e-300, 1e300, 1e30
 CLOSEST = 30  # the two probabilities, and the two quantiles, must differ within this many digits
 STEPS = 60  # of one search for a root
-
-
-def _is_not_positive(value: Exact) -> bool:
-    return value.expr.is_positive is False if value.is_symbolic else value <= 0
 
 
 def _inner(number: Any, name: str) -> Exact:
@@ -49,7 +45,7 @@ def beta_from_mean(mean: Any, *, concentration: Any = None, std: Any = None) -> 
     else:
         sigma = arguments.positive(std, "std")
         kappa = m * (1 - m) / sigma**2 - 1
-        if _is_not_positive(kappa) or _is_not_positive(HALF - sigma):
+        if arguments.is_not_positive(kappa) or arguments.is_not_positive(HALF - sigma):
             widest = "1/2" if m.is_symbolic else f"{(m * (1 - m)) ** HALF:.6g}"
             raise InvalidInput(
                 f"std={sigma} is too large for mean={m}; it must be above 0 and below sqrt(mean (1 - mean)), {widest}"
@@ -64,7 +60,7 @@ def beta_from_mode(mode: Any, *, concentration: Any) -> Distribution:
     beta(9, 3)
     """
     omega, kappa = arguments.probability(mode, "mode"), arguments.finite(concentration, "concentration")
-    if _is_not_positive(kappa - 2):
+    if arguments.is_not_positive(kappa - 2):
         raise InvalidInput(f"concentration={kappa} gives no single mode; it must be above 2")
     return beta(omega * (kappa - 2) + 1, (1 - omega) * (kappa - 2) + 1)
 

@@ -121,8 +121,7 @@ class Measure:
 
     @lazy
     def symbols(self) -> set[Any]:
-        fields = ([piece.x] if isinstance(piece, Atom) else [piece.a, piece.b] for _, piece in self.live)
-        return free_symbols([*(mass for mass, _ in self.live), *(number for field in fields for number in field)])
+        return free_symbols(numbers_in(self.live))
 
     @lazy
     def dominant(self) -> int | None:
@@ -291,6 +290,12 @@ class Measure:
         if self._grid and self.mean != HALF:
             return False
         return same(self, Measure((mass, _mirrored(piece)) for mass, piece in self.live))
+
+
+def numbers_in(parts: Iterable[Part]) -> list[Exact]:
+    """Every number in the parts that may be a formula."""
+    fields = ([mass, piece.x] if isinstance(piece, Atom) else [mass, piece.a, piece.b] for mass, piece in parts)
+    return [number for field in fields for number in field]
 
 
 def _reweighted(parts: Sequence[Part], operation: Callable[[Any], Part]) -> list[Part]:

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from itertools import starmap
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from exactbeta.exact import Exact, read
 from exactbeta.exact.number import with_subs
@@ -109,14 +109,18 @@ def _again(quantity: Quantity, name: str, points: tuple[Exact, ...], values: Bin
     return getattr(quantity._bound(values), name)(*(point.subs(values) for point in points))
 
 
+def each(question: Callable[..., Exact], *arrays: NDArray[Any]) -> NDArray[np.float64]:
+    """Ask the scalar question at every point of some flat arrays, and once only for points that repeat."""
+    points = list(zip(*(array.tolist() for array in arrays), strict=True))
+    answers = {point: float(question(*point)) for point in set(points) if all(x == x for x in point)}
+    return np.array([answers.get(point, math.nan) for point in points], np.float64)
+
+
 def exactly_on_arrays(question: Callable[..., Exact]) -> Callable[..., Any]:
     """A question on arrays that has no float route: each answer is certified, and then rounded."""
 
-    def at(*point: float) -> float:
-        return math.nan if any(map(math.isnan, point)) else float(question(*point))
-
     def function(*arrays: Any) -> Any:
-        points = np.broadcast(*(arguments.floats(array, "x") for array in arrays))
-        return np.fromiter(starmap(at, points), np.float64, points.size).reshape(points.shape)
+        points = np.broadcast_arrays(*(arguments.floats(array, "x") for array in arrays))
+        return each(question, *map(np.ravel, points)).reshape(points[0].shape)
 
     return function

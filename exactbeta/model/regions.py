@@ -97,17 +97,17 @@ def _continuous(measure: Measure, mass: Exact) -> list[Interval]:
         return joined([(s.lo, s.hi) for s in segments if not s.direction and s.top == height])
 
     def reaches(height: Exact) -> bool:
-        return area(_above(segments, Cut(tuple(segments), height, None))) + area(flats(height)) >= mass
+        return area(_above(segments, height)) + area(flats(height)) >= mass
 
     # Find the highest of the special heights that holds the mass. The level is either there or a little above.
     special = [*(s.top for s in segments if not s.direction), *(s.floor for s in segments), *_ledges(segments)]
     heights = distinct([ZERO, *special])[::-1]
     base = heights[bisect_left(heights, True, hi=len(heights) - 1, key=reaches)]
     if not is_zero(base):
-        higher = joined(_above(segments, Cut(tuple(segments), base, None)))
+        higher = joined(_above(segments, base))
         if (missing := mass - area(higher)) >= 0:
             return joined(higher + (_parts_of(flats(base), missing / area(flats(base)), higher) if missing else []))
-    return joined(_above(segments, Cut(tuple(segments), base, (1 - mass, mass))))
+    return joined(_above(segments, base, (1 - mass, mass)))
 
 
 def _ledges(segments: list[Segment]) -> Iterator[Exact]:
@@ -120,7 +120,8 @@ def _ledges(segments: list[Segment]) -> Iterator[Exact]:
                 yield higher.bottom
 
 
-def _above(segments: list[Segment], cut: Cut) -> list[Interval]:
+def _above(segments: list[Segment], base: Exact, areas: tuple[Exact, Exact] | None = None) -> list[Interval]:
+    cut = Cut(tuple(segments), base, areas)
     height, found = cut.height(), []
     for i, segment in enumerate(segments):
         if segment.top > height:

@@ -12,14 +12,15 @@ from numpy.random import Generator
 
 from exactbeta.errors import InvalidInput, NoClosedForm, TooLarge
 from exactbeta.exact import read_count
-from exactbeta.exact.tools import ONE
+from exactbeta.exact.tools import ONE, binary
 from exactbeta.model.functions.arrays import BLOCK, exp
 from exactbeta.model.functions.curve import fits
 from exactbeta.model.functions.panels import Panels, subdivided, widths
-from exactbeta.model.functions.scalars import Floats, binary, each
+from exactbeta.model.functions.scalars import Floats
 from exactbeta.model.measure import Measure
 from exactbeta.model.pieces import Atom, Piece, Slab
 from exactbeta.model.quantiles import quantile
+from exactbeta.model.questions import each
 
 if TYPE_CHECKING:
     from exactbeta.model.distribution import Distribution

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,7 +10,6 @@ from matplotlib.colors import to_rgb
 
 from exactbeta.compare.contrasts import Contrast
 from exactbeta.compare.hypotheses import Comparison
-from exactbeta.exact import Exact
 from exactbeta.exact.tools import rough
 from exactbeta.model.distribution import Distribution
 from exactbeta.model.measure import Measure
@@ -27,10 +25,6 @@ from exactbeta.plots.shapes import of_predictive
 
 MOST_MODELS = 20
 LONGEST_MODEL_NAME = 40
-
-
-def _prob(subject: Predictive | Contrast, lo: Exact, hi: Exact) -> Exact:
-    return subject.cdf(hi) - subject.cdf(lo) + subject.pmf(lo)
 
 
 def _integrals(measure: Measure) -> float:
@@ -61,7 +55,7 @@ def predictive(subject: Predictive, axes: Sequence[Axes], options: Options) -> N
         panel.bars(shape, [shaded if lo <= k <= hi else panel.color for k in shape.points])
     panel.note(options.label or f"θ ~ {name_of(Distribution(subject.measure))}")
     marks.central(panel, subject, options, _has_quick_quantiles(subject), whole=True)
-    marks.areas(panel, replace(shape, points=shape.x[:0]), "K", partial(_prob, subject), options)
+    marks.areas(panel, replace(shape, points=shape.x[:0]), "K", subject.prob, options)
     xlabel = f"K, the number of heads in {subject.n:,} more flip{'s' * (subject.n != 1)}"
     if len(panel.captions) > 1 and axes[0].get_xlabel() != xlabel:
         xlabel = "K, the number of heads"
@@ -80,7 +74,7 @@ def contrast(subject: Contrast, axes: Sequence[Axes], options: Options) -> None:
     panel.rules.add(rough(subject.neutral))
     panel.note(*([options.label] if options.label else [f"X ~ {name_of(subject.x)}", f"Y ~ {name_of(subject.y)}"]))
     marks.central(panel, subject, options, _has_quick_quantiles(subject))
-    marks.areas(panel, shape, symbol, partial(_prob, subject), options)
+    marks.areas(panel, shape, symbol, subject.prob, options)
     panel.finish(title, xlabel, None)
 
 

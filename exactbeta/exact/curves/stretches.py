@@ -86,7 +86,7 @@ class View:
     """
 
     def __init__(self, stretch: Stretch, panel: Panel, weighted: bool) -> None:
-        self.frames, self.panel, self.weighted, unit = stretch.frames(), panel, weighted, panel.unit
+        self.frames, self.panel, unit = stretch.frames(), panel, panel.unit
         self.at, self.speed = spot(stretch.point(unit)), stretch.width * unit.x * unit.y  # dx/du
         self.rates = self.speed / self.at.point.x, -self.speed / self.at.point.y
         self.shares = [

@@ -16,7 +16,8 @@ from exactbeta.model import arguments
 from exactbeta.model.functions import sweeps
 from exactbeta.model.functions.arrays import in_blocks
 from exactbeta.model.functions.questions import Question, symbol_names
-from exactbeta.model.functions.scalars import Floats, each, from_mpf, to_mpf
+from exactbeta.model.functions.scalars import Floats, from_mpf, to_mpf
+from exactbeta.model.questions import each
 
 Array = NDArray[Any]
 

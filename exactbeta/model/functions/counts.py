@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,9 +17,10 @@ from exactbeta.model.functions.inverse import NEAR
 from exactbeta.model.functions.logs import log_binomial_term
 from exactbeta.model.functions.mixing import MARGIN, Mixing, reach
 from exactbeta.model.functions.panels import Panels
-from exactbeta.model.functions.scalars import Floats, Indices, Remembered, each, split
+from exactbeta.model.functions.scalars import Floats, Indices, Remembered, split
 from exactbeta.model.measure import Measure
 from exactbeta.model.pieces import Atom, Piece, Slab
+from exactbeta.model.questions import each
 
 if TYPE_CHECKING:
     from exactbeta.model.predictive import Predictive
@@ -112,7 +112,7 @@ class FloatCounts:
         """The least k whose tail has reached p, either as `_tail` gives it or correctly rounded."""
         sign, inner = -1 if upper else 1, (p > 0) & (p < 1)
         values, targets = np.empty(len(p)), sign * p[inner]
-        values[~inner] = each(partial(self._end, upper), p[~inner])
+        values[~inner] = each(self.predictive.isf if upper else self.predictive.ppf, p[~inner])
         lo, hi = np.zeros(len(targets), np.int64), np.full(len(targets), self.n)
         if self.n <= TABLE_FLIPS and not self._is_short:
             rising = np.maximum.accumulate(sign * self._tables[upper])
@@ -124,11 +124,6 @@ class FloatCounts:
 
         values[inner] = first_reaching(level, targets, lo, hi)
         return values
-
-    def _end(self, upper: bool, p: Any) -> Exact:
-        """The lowest or the highest possible count. Only certainty about θ rules out 0 or n."""
-        breaks = self.predictive.measure.breaks
-        return Exact(self.n * (breaks[0] == 1 if p == upper else breaks[-1] > 0))
 
     def ppf(self, p: Floats) -> Floats:
         return self._quantile(False, p)

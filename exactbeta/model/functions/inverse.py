@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 
 from exactbeta.exact import Exact
+from exactbeta.exact.tools import binary
 from exactbeta.lazy import lazy
 from exactbeta.model.functions.arrays import first_reaching, in_blocks
 from exactbeta.model.functions.law import FloatLaw
-from exactbeta.model.functions.scalars import Floats, Indices, binary, each
+from exactbeta.model.functions.scalars import Floats, Indices
+from exactbeta.model.questions import each
 
 NEAR = 1e-11  # a float tail is well within this of the true one, relatively
 FLAT = 1e-4  # where the log of a tail rises less than this for a unit of logit x, floats do not fix the quantile

@@ -18,8 +18,7 @@ from exactbeta.model.functions.formulas import log_likelihood
 from exactbeta.model.functions.inverse import Quantiles
 from exactbeta.model.functions.law import FloatLaw
 from exactbeta.model.functions.scalars import Floats, at_binary_values
-from exactbeta.model.measure import Measure
-from exactbeta.model.pieces import Atom
+from exactbeta.model.measure import Measure, numbers_in
 
 if TYPE_CHECKING:
     from exactbeta.model.distribution import Distribution
@@ -52,8 +51,7 @@ def symbol_names(question: Question) -> list[str]:
 
 
 def _numbers(measure: Measure) -> list[Exact]:
-    fields = ([mass, piece.x] if isinstance(piece, Atom) else [mass, piece.a, piece.b] for mass, piece in measure.seeds)
-    return [measure.heads, measure.tails, *(number for field in fields for number in field)]
+    return [measure.heads, measure.tails, *numbers_in(measure.seeds)]
 
 
 @dataclass(frozen=True)

@@ -9,22 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactbeta.exact import Exact, read
-from exactbeta.exact.algebra import scaled
 from exactbeta.exact.decide import accurate
-from exactbeta.exact.number import wrap
-from exactbeta.exact.tools import INFINITY, is_infinite, real, rough, short_fraction
+from exactbeta.exact.tools import INFINITY, binary, is_infinite, real, rough, short_fraction
+from exactbeta.model.questions import each
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
-
-
-def binary(number: Any) -> Exact:
-    """The very value that a finite float or mpf holds, where the reader would see a decimal."""
-    if isinstance(number, float):
-        numerator, denominator = number.as_integer_ratio()
-        return Exact(numerator) / denominator
-    negative, mantissa, exponent, _ = number._mpf_
-    return wrap(scaled(-int(mantissa) if negative else int(mantissa), 2, int(exponent)))
 
 
 def split(x: Exact) -> tuple[float, float]:
@@ -50,13 +40,6 @@ def from_mpf(number: Any, name: str, context: Any) -> Exact:
     return (
         value if fraction is not None and fraction.q <= 10**12 and to_mpf(value, context) == number else binary(number)
     )
-
-
-def each(question: Callable[[Any], Exact], *arrays: NDArray[Any]) -> Floats:
-    """Ask the scalar question at every point of some flat arrays, and once only for points that repeat."""
-    points = list(zip(*(array.tolist() for array in arrays), strict=True))
-    answers = {point: float(question(*point)) for point in set(points) if all(x == x for x in point)}
-    return np.array([answers.get(point, math.nan) for point in points], np.float64)
 
 
 def at_binary_values(question: Callable[..., Exact], breaks: Iterable[Exact]) -> Callable[..., Floats]:
