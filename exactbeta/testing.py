@@ -14,6 +14,7 @@ import numpy as np
 import sympy
 
 from exactbeta.derivation import Derivation, checker, render, signs
+from exactbeta.derivation.definitions import unified
 from exactbeta.derivation.expressions import integral
 from exactbeta.derivation.layout import plain
 from exactbeta.errors import ExactBetaError, InvalidInput, NoClosedForm, TooLarge, Undecided
@@ -151,7 +152,7 @@ def _side(number: Any, name: str) -> Any:
     if isinstance(number, sympy.Poly):
         number = number.as_expr()
     if isinstance(number, sympy.Expr) and (number.free_symbols or contains(number, *_UNEVALUATED)):
-        return rewritten(number, lambda part: Exact(part).expr if part.is_Float else part)
+        return rewritten(unified(number)[0], lambda part: Exact(part).expr if part.is_Float else part)
     value = read(number, name)
     return value.expr if value.is_symbolic else value
 

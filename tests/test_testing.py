@@ -181,3 +181,20 @@ def test_a_failure_points_at_the_caller(call):
     with pytest.raises(AssertionError) as caught:
         call()
     assert str(caught.traceback.filter(caught)[-1].path) == __file__
+
+
+@pytest.mark.parametrize("facts", [{}, {"positive": True}])
+def test_the_greek_letter_is_theta(facts):
+    letter, x = sympy.Symbol("θ", **facts), sympy.Symbol("x", positive=True)
+    assert_equal(6 * letter * (1 - letter), eb.beta(2, 2).density)
+    assert_equal(sympy.Abs(1 - letter), 1 - letter)  # it lies in [0, 1]
+    assert_density(x * letter ** (x - 1))
+    with pytest.raises(AssertionError, match="not equal"):
+        assert_equal(6 * letter * (1 + letter), eb.beta(2, 2).density)
+    steps = [
+        eb.Step(letter * (1 - eb.theta), eb.theta - letter**2, "Expand."),
+        eb.Step(sympy.Integral(eb.theta, (letter, 0, 1)), "1/2", "Integrate."),
+    ]
+    assert_derivation(eb.Derivation(steps))
+    with pytest.raises(AssertionError, match="refuted"):
+        assert_derivation(eb.Derivation([eb.Step(letter, "1/2", "θ is not a new name.", given=True)]))

@@ -36,10 +36,12 @@ def _operands(expr: Any) -> Iterator[Any]:
 
 
 def unified(*exprs: Any) -> tuple[Any, ...]:
-    """Symbols of one name are printed alike, so they are made one symbol."""
+    """Symbols of one name are printed alike, so they are made one symbol. θ is spelled theta."""
     symbols = [part for part in parts(*exprs) if part.is_Symbol]
     chosen = {_name(symbol): symbol for symbol in sorted(symbols, key=lambda symbol: len(symbol.assumptions0))}
-    if len(chosen) == len(symbols):
+    if theta.name in chosen:
+        chosen[theta.name] = sympy.Symbol(theta.name, **chosen[theta.name].assumptions0)
+    if set(chosen.values()) == set(symbols):
         return exprs
     return tuple(rewritten(expr, lambda part: chosen[_name(part)] if part.is_Symbol else part) for expr in exprs)
 

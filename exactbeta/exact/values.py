@@ -15,13 +15,13 @@ from exactbeta.exact.algebra import ONE, ZERO
 from exactbeta.exact.floats import read_binary
 from exactbeta.exact.held import Power, beta_formula
 from exactbeta.exact.nodes import Real, ball, formula, precision
+from exactbeta.exact.proofs.reader import THETA_NAMES
 
 Value: TypeAlias = Real | sympy.Expr
 Expr, INFINITIES = sympy.Expr, (sympy.oo, -sympy.oo)
 
 theta = sympy.Symbol("theta", nonnegative=True)
 """θ, the probability of heads. Any symbol named theta or θ that is passed in is taken to be this one."""
-THETA_NAMES = "theta", "θ"
 
 
 def is_infinite(value: Value) -> bool:
