@@ -46,6 +46,7 @@ def _parser() -> _Parser:
     parser.add_argument("--prior", nargs=2, metavar=("A", "B"), required=True, help="the shapes of the beta prior")
     data = parser.add_argument_group("data (the flips, or any two of the counts)")
     data.add_argument("--flips", nargs="+", metavar="HTTH", help="the flips, as H and T or as 1 and 0")
+    data.add_argument("--success", metavar="LABEL", help="the label that counts as heads, for flips such as WLWW")
     data.add_argument("--heads", metavar="Z", help="the number of heads")
     data.add_argument("--tails", metavar="F", help="the number of tails")
     data.add_argument("--trials", metavar="N", help="the number of flips")
@@ -111,10 +112,11 @@ def _run(options: argparse.Namespace) -> str:
         if value == []:  # what argparse makes of --name=--
             raise InvalidInput(f"--{name} has no value; see exactbeta --help")
     prior = eb.beta(*options.prior)
-    if options.flips is None and [options.heads, options.tails, options.trials].count(None) > 1:
+    counts = {name: getattr(options, name) for name in ("heads", "tails", "trials")}
+    if options.flips is None and list(counts.values()).count(None) > 1:
         raise InvalidInput("give the data as --flips, or as --heads with --tails or --trials")
     flips = options.flips and " ".join(options.flips)
-    result = eb.infer(prior, flips, heads=options.heads, tails=options.tails, trials=options.trials)
+    result = eb.infer(prior, flips, success=options.success, **counts)
     summary = str(result.summary(options.mass, options.digits))
     with ExitStack() as cleanup:
         picture = None if options.plot is None else _Output("--plot", options.plot, cleanup)

@@ -13,6 +13,10 @@ class DivisionByZero(InvalidInput, ZeroDivisionError):
     """An `Exact` was divided by a value that is exactly zero."""
 
 
+class NotAnInteger(InvalidInput, TypeError):
+    """Python's own protocol, such as that of `round`, needs an integer here."""
+
+
 class ImpossibleData(ExactBetaError):
     """The prior gives the data probability zero, so there is no posterior."""
 

@@ -1,6 +1,10 @@
 """Is this coin fair? Mendel counted 682 round peas in 925, where his theory says 3/4."""
 
+import sys
+
 import exactbeta as eb
+
+sys.stdout.reconfigure(encoding="utf-8")  # for θ and ≈, where the output goes to a file or a pipe
 
 data = {"heads": 682, "trials": 925}
 theory = eb.point("3/4")

@@ -3,6 +3,7 @@
 Run it, then `pdflatex worked_solutions.tex`.
 """
 
+import sys
 from pathlib import Path
 
 import sympy
@@ -10,6 +11,8 @@ import sympy
 import exactbeta as eb
 from exactbeta.derivation import latex_document
 from exactbeta.testing import assert_derivation
+
+sys.stdout.reconfigure(encoding="utf-8")  # for θ and ≈, where the output goes to a file or a pipe
 
 a, b = sympy.symbols("a b", positive=True)
 z, N, n = sympy.symbols("z N n", integer=True, nonnegative=True)

@@ -93,6 +93,7 @@ def test_a_closed_pipe_is_no_error():
         ["--tails=30", "--trials=40.0"],
         ["--flips", "HTTT" * 10],
         ["--flips", *"HTTT" * 10],
+        ["--flips", *["pass", "fail", "fail", "FAIL"] * 10, "--success", "PASS"],
         ["--flips", *["1,", "0,0", "0"] * 10, "--digits", "4"],
         ["--flips", "1, 0, 0, 0\n" * 10],
     ],

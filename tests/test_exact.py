@@ -217,3 +217,13 @@ def test_repeated_squaring_stays_unevaluated():
     for _ in range(50):
         x *= x
     assert close(x.log(), 2**50 * mp.log(mp.mpf(2) / 3))
+
+
+def test_a_small_negative_number_keeps_its_sign():
+    for spec in ("+.1f", ".1f", "z.1f", ".0%", ".400f"):
+        assert format(Exact("-1e-500"), spec) == format(-0.0, spec)
+
+
+def test_places_are_whole():
+    with pytest.raises(eb.InvalidInput, match=r"places=2\.5"):
+        round(Exact("1/3"), 2.5)

@@ -12,7 +12,10 @@ PRINTS = {"textbook.py": "P(D) = 2/63272047839", "fair_coin.py": "accept", "conv
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.name)
 def test_scripts_run_from_any_directory(path, tmp_path):
     runner = ["-m", "pytest", "-c", os.devnull, "-p", "no:cacheprovider"] if path.name.startswith("test_") else []
-    done = subprocess.run([sys.executable, *runner, path], cwd=tmp_path, capture_output=True, encoding="utf-8")
+    windows = {**os.environ, "PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run(
+        [sys.executable, *runner, path], cwd=tmp_path, env=windows, capture_output=True, encoding="utf-8"
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     assert PRINTS.get(path.name, "") in done.stdout and (done.stdout or any(tmp_path.iterdir()))
 

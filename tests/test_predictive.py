@@ -65,7 +65,7 @@ def test_formulas():
     assert heads.pmf(k) == sympy.binomial(n, k) * sympy.beta(a + k, b + n - k) / sympy.beta(a, b)
     assert heads.var() == n * a * b * (a + b + n) / ((a + b) ** 2 * (a + b + 1))
     for formula, at, expected in [(heads.cdf(k), 3, 0.4), (heads.sf(5), 0, 0.4), (heads.sf(k), 1.5, 0.8)]:
-        assert eb.Exact(formula.expr).subs(a=1, b=1, n=9, k=at) == expected
+        assert formula.subs(a=1, b=1, n=9, k=at) == eb.Exact(formula.expr).subs(a=1, b=1, n=9, k=int(at)) == expected
 
 
 def test_intervals_and_equality():

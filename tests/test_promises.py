@@ -2,11 +2,15 @@
 
 import copy
 import decimal
+import gc
 import multiprocessing
+import os
 import pickle
 import subprocess
 import sys
+import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 
 import flint
@@ -17,6 +21,7 @@ import sympy
 import exactbeta as eb
 from exactbeta import Exact, theta
 from exactbeta.exact import nodes
+from exactbeta.exact.curves import stretches
 
 UNIFORM = eb.beta(1, 1)
 i, j = sympy.symbols("i j", integer=True)
@@ -139,6 +144,115 @@ def test_threads():
     expected = [digits(answers(heads)) for heads in (12, 14)]
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(lambda heads: digits(answers(heads)), [12, 14] * 4)) == expected * 4
+
+
+@contextmanager
+def meanwhile(work):
+    """Repeat the work in another thread, which takes its turn very often."""
+    done, interval, settings = threading.Event(), sys.getswitchinterval(), (flint.ctx.prec, flint.ctx.cap)
+
+    def repeat():
+        while not done.wait(1e-4):
+            work()
+
+    thread = threading.Thread(target=repeat)
+    sys.setswitchinterval(2e-4)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
+        sys.setswitchinterval(interval)
+        flint.ctx.prec, flint.ctx.cap = settings
+
+
+def exceedance(k):
+    """P(X > Y) as an integral, for X ~ beta(a, 1) and Y ~ beta(b, 1), and its value a/(a + b)."""
+    a, b = Fraction(2 * k + 1, 2), Fraction(7, 3)
+    return eb.prob_greater(eb.beta(a, 1), eb.beta(b, 1)), a / (a + b)
+
+
+@pytest.mark.parametrize(("setting", "value"), [("cap", 4), ("cap", 300), ("prec", 12)])
+def test_a_thread_that_changes_flints_settings_changes_no_digit(setting, value):
+    answered = 0
+    with meanwhile(lambda: setattr(flint.ctx, setting, value)):
+        for k in range(1, 7):
+            chance, expected = exceedance(k)
+            with suppress(eb.Undecided, eb.TooLarge):
+                assert chance.digits(20) == decimal.Context(20).divide(*expected.as_integer_ratio())
+                answered += 1
+    assert answered or setting == "prec"
+
+
+def test_a_series_that_is_cut_short_is_never_used(monkeypatch):
+    def lowering(*args):
+        flint.ctx.cap = 4
+        return bend(*args)
+
+    bend = stretches.bend
+    monkeypatch.setattr(stretches, "bend", lowering)
+    with pytest.raises(eb.Undecided, match="cap"):
+        exceedance(8)[0].digits(20)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork here")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_fork_while_another_thread_computes():
+    def child():
+        sys.exit((eb.beta(2.5, 2.5).cdf(0.5).digits(3), flint.ctx.prec) != (decimal.Decimal("0.500"), before))
+
+    def compute():
+        with nodes.precision(999):
+            inside.set()
+            forked.wait(20)
+
+    inside, forked, before = threading.Event(), threading.Event(), flint.ctx.prec
+    thread, process = threading.Thread(target=compute), multiprocessing.get_context("fork").Process(target=child)
+    thread.start()
+    inside.wait(20)
+    process.start()
+    forked.set()
+    process.join(20)
+    process.kill()
+    thread.join()
+    assert process.exitcode == 0
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        lambda k: eb.beta(2.5 + k, 4).ppf(0.3),
+        lambda k: eb.beta(2.5 + k, 40).hdi()[0],
+        lambda k: eb.beta(2.5 + k, 4).truncate(0.1, 0.99).hdi(0.5)[0],
+        lambda k: eb.prob_greater(eb.beta(2.5 + k, 4.5), eb.beta(3.5, 4.5)),
+        lambda k: eb.beta(2.5 + k, 4).predictive(300).cdf(150),
+    ],
+)
+def test_an_interrupted_answer_can_be_asked_again(question):
+    def interrupt_after(calls):
+        def profile(frame, event, _):
+            if event == "call" and frame.f_code.co_name != "__exit__" and next(left, None) is None:
+                raise KeyboardInterrupt
+
+        left = iter(range(calls))
+        return profile
+
+    for k, calls in enumerate([*range(1, 40, 2), 60, 100, 200, 400]):
+        expected = question(k).digits(40)
+        gc.collect(1)
+        answer = question(k)
+        with suppress(KeyboardInterrupt):
+            sys.setprofile(interrupt_after(calls))
+            answer.digits(40)
+        sys.setprofile(None)
+        assert answer.digits(40) == expected
+
+
+def test_equal_distributions_and_formulas_hash_alike():
+    w = sympy.Symbol("w")
+    assert len({UNIFORM, eb.mixture([(w, UNIFORM), (1 - w, UNIFORM)]), eb.mixture([(w, UNIFORM), (1, UNIFORM)])}) == 1
+    assert len({Exact((w + 1) ** 2 - w**2 - 2 * w), 1}) == 1
 
 
 def test_pickling_across_processes():

@@ -43,8 +43,15 @@ SPELLINGS = {
     ],
     "1/3": [1 / 3, Fraction(1, 3), sympy.Rational(1, 3), np.longdouble(1) / 3, sympy.Rational(1, 3).evalf(40)],
     "3333333333/10000000000": [0.3333333333],
-    "30000000000000004/100000000000000000": [0.1 + 0.2],
-    "7": [7, 7.0, np.uint8(7), sympy.Integer(7), Exact(7), "007", "7e0"],
+    "3/10": [0.1 + 0.2, 0.7 - 0.4, np.float32(0.1) * 3, mpmath.mpf(0.1) * 3],
+    "1/7": [0.142857142857143, np.float32(1 / 7)],
+    "3/50": [1 - 0.94],
+    "99998/99999": [np.linspace(0, 1, 100_000)[-2]],
+    "500000000000001/1000000000000000": [0.500000000000001],
+    "9999999999999999/10000000000000000": [1 - 2**-53],
+    "1000000000000001": [1e15 + 1],
+    "3141592653589793/1000000000000000": [math.pi],
+    "7": [7, 7.0, 0.07 * 100, np.uint8(7), sympy.Integer(7), Exact(7), "007", "7e0"],
 }
 
 
@@ -94,8 +101,8 @@ def test_any_text_is_read_as_python_reads_it_or_refused(text):
 
 @settings(max_examples=300)
 @given(st.floats(allow_nan=False))
-def test_a_float_is_read_as_a_number_that_rounds_back_to_it(x):
-    assert float(Exact(x)) == x
+def test_a_float_moves_by_less_than_its_fifteenth_digit_and_never_onto_one(x):
+    assert math.isclose(Exact(x), x, rel_tol=5.2e-15) and (Exact(x) == 1) == (x == 1)
 
 
 FLIPS = [1, 0, 0, 1, 1]
@@ -168,3 +175,77 @@ def test_any_text_of_flips_is_counted_whole_or_refused(text):
 def test_bad_counts(data, message):
     with pytest.raises(eb.InvalidInput, match=message):
         eb.infer(UNIFORM, **data)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        pd.DataFrame({"a": [1, 1, 1], "b": [0, 0, 1]}),
+        pd.get_dummies(pd.Series(list("HHT"))),
+        np.ones((1, 3)),
+        [[1, 0], [0, 1]],
+        np.zeros(3, [("a", int), ("b", int)]),
+    ],
+    ids=lambda table: type(table).__name__,
+)
+def test_a_table_is_not_one_coin(table):
+    with pytest.raises(eb.InvalidInput, match="pass each column"):
+        eb.infer(UNIFORM, table)
+
+
+@pytest.mark.parametrize(
+    ("flips", "success"),
+    [
+        (["Heads", "tails", " head"], None),
+        ("heads tails HEADS", None),
+        ("Heads, Tails,\r\nHeads\r\n", None),
+        (pd.DataFrame({"a": [1, 0, 1]}), None),
+        (["PASS", "FAIL", " pass "], "Pass"),
+        (pd.Series(["PASS", "FAIL", "pass"], dtype="category"), "PASS"),
+        (iter(["sick", "not sick", "sick"]), "sick"),
+        ("WLW", "w"),
+        ("W L\nW", "W"),
+        ("pass fail pass", "pass"),
+        ("pass, no show; pass\n", "pass"),
+        ("\N{BYTE ORDER MARK}yes\r\nno\r\nyes\r\n", "YES"),
+        ([2, 1, 2.0], 2),
+        (np.array([0, 1, 0]), 0),
+        ([True, False, True], "true"),
+        ("THT", "t"),
+    ],
+)
+def test_labels(flips, success):
+    assert eb.infer(UNIFORM, flips, success=success).posterior == eb.beta(3, 2)
+
+
+@pytest.mark.parametrize(
+    ("flips", "success", "message"),
+    [
+        (["FAIL", "PASS"], None, "'FAIL', 'PASS'.*success="),
+        ("pass fail", None, "'pass', 'fail'.*success="),
+        ("WLWW", None, "'W', 'L'.*success="),
+        ("1 heads 0 tails", None, "may be counts"),
+        (["a", "b", "A", "c"], "a", "'c' at position 3"),
+        (["a", None, "b"], "a", "None at position 1"),
+        (pd.Series(["a", pd.NA], dtype="string"), "a", "position 1"),
+        ("a,,b", "a", "position 1"),
+        (["a", "b"], "c", "neither"),
+        ("sick\nnot sick", "sick", "ambiguous"),
+        (["a"], ["a"], "not a label"),
+    ],
+)
+def test_labels_that_are_refused(flips, success, message):
+    with pytest.raises(eb.InvalidInput, match=message):
+        eb.infer(UNIFORM, flips, success=success)
+
+
+def test_success_goes_with_flips_everywhere():
+    assert eb.bayes_factor(UNIFORM, eb.point(0.5), "WW", success="W") == Fraction(4, 3)
+    assert eb.compare_models({1: eb.point(0.25)}, "LL", success="W").evidence == {1: Fraction(9, 16)}
+    with pytest.raises(eb.InvalidInput, match="no flips"):
+        eb.infer(UNIFORM, heads=1, tails=1, success="W")
+
+
+def test_haldanes_prior_is_explained():
+    with pytest.raises(eb.InvalidInput, match=r"Haldane.*beta\(heads, tails\)"):
+        eb.beta(0, 0)

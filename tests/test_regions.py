@@ -1,3 +1,4 @@
+import pickle
 from decimal import Decimal
 from fractions import Fraction
 
@@ -158,3 +159,47 @@ def test_modes():
 def test_a_mode_that_is_not_unique(d):
     with pytest.raises(eb.InvalidInput, match="not unique"):
         d.mode()
+
+
+def spiked(*atoms, slab=(90, 10)):
+    rest = 1 - sum(Fraction(mass) for _, mass in atoms)
+    return eb.mixture([*((mass, eb.point(x)) for x, mass in atoms), (rest, eb.beta(*slab))])
+
+
+def test_a_negligible_spike_is_left_out():
+    d = eb.infer(eb.mixture([(1, eb.point(0.5)), (1, eb.beta(1, 1))]), heads=900, tails=100).posterior
+    assert d.mode() == Fraction(9, 10) and eb.rope_decision(d, 0.45, 0.55) == "reject"
+    assert [end.digits(20) for end in d.hdi()] == [end.digits(20) for end in eb.beta(901, 101).hdi()]
+
+
+def test_atoms_that_stand_alone_are_left_out_lightest_first():
+    d = spiked((0.1, "0.01"), (0.2, "0.045"), (0.3, "0.02"), (0.9, "0.001"))
+    atom, (lo, hi) = d.hdr()
+    assert atom == (0.2, 0.2) and d.mode() == 0.2 and d.prob(lo, hi) == Fraction("0.905")
+    assert close(Fraction(904, 924), mp.betainc(90, 10, number(lo), number(hi), regularized=True))
+    assert spiked((0.2, "0.04"), (0.9, "0.001")).mode() == 0.9
+
+
+def test_an_atom_stays_where_the_density_would_spread_over_it():
+    d = spiked((0.83, "0.04"))
+    atom, interval = d.hdr()
+    assert atom == (0.83, 0.83) and d.prob(*interval) == 0.91
+
+
+def test_a_run_of_atoms_is_one_interval():
+    grid = eb.discrete({Fraction(k, 999): 1 for k in range(1000)})
+    assert eb.infer(grid, "HHH").posterior.hdi() == (Fraction(473, 999), 1)
+    for apart in (eb.discrete({0.1: 49, 0.5: 2, 0.9: 49}), spiked((0.1, "0.48"), (0.2, "0.48"))):
+        with pytest.raises(eb.InvalidInput, match="2 pieces"):
+            apart.hdi()
+
+
+@pytest.mark.parametrize(("heads", "tails"), [(0, 0), (3, 9), (9, 3), (6, 6), (0, 4), (4, 0)])
+def test_the_ends_of_an_hdi_know_their_mass(prior, heads, tails):
+    d, again = (eb.infer(prior, heads=heads, tails=tails).posterior for _ in range(2))
+    regions = {mass: d.hdr(mass) for mass in (0.5, 0.9)}
+    for mass, region in regions.items():
+        held = [again.prob(*interval) for interval in pickle.loads(pickle.dumps(region))]
+        assert float(sum(held)) >= mass
+        if len(held) == 1 and not d.measure.atoms[0]:
+            assert held[0] == mass

@@ -75,7 +75,7 @@ def test_jeffreys_has_no_mode_and_a_region_in_two_pieces():
 
 def test_runs_of_atoms_are_shortened():
     grid = eb.discrete({Fraction(i, 1000): 1 for i in range(1000)})
-    assert cells(eb.infer(grid, ""))["95% HDR"][0] == "{0.02500, ..., 0.9740} (950 points)"
+    assert cells(eb.infer(grid, ""))["95% HDI"][0] == "{0.02500, ..., 0.9740} (950 points)"
     comb_like = eb.discrete({Fraction(i, 1000): 1 + 999 * (i % 2) for i in range(1000)})
     assert cells(eb.infer(comb_like, ""))["95% HDR"][0].endswith("(476 pieces)")
     few = eb.discrete({0.1: 40, 0.25: 40, 0.5: 1, 0.9: 19})

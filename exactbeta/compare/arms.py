@@ -12,7 +12,7 @@ from exactbeta.exact import Exact
 from exactbeta.exact.tools import ONE, ZERO, dot, is_zero, rough, same, total
 from exactbeta.model.distribution import Distribution, checked
 from exactbeta.model.measure import Measure
-from exactbeta.model.overlap import against_cdfs
+from exactbeta.model.overlap import against_cdfs, oriented
 
 
 def prob_greater(x: Distribution, y: Distribution) -> Exact:
@@ -55,6 +55,8 @@ def expected_loss(arms: Any) -> Any:
     {'A': 1/4, 'B': 1/12}
     """
     measures = _read_arms(arms)
+    if len(measures) == 2:  # 1 - B and 1 - A differ as A and B do, and so have the same losses
+        measures = list(oriented(*measures))
     best = max(range(len(measures)), key=lambda i: rough(measures[i].mean))
 
     def mean_where_winning(winner: int, weighed: int) -> Exact:

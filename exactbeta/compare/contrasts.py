@@ -14,12 +14,12 @@ from exactbeta.exact.curves import polynomials
 from exactbeta.exact.curves.integrals import Integral
 from exactbeta.exact.curves.kernel import Kernel, Term
 from exactbeta.exact.curves.roots import Inverse
-from exactbeta.exact.tools import INFINITY, ONE, ZERO, distinct, dot, is_infinite, is_zero, rough, same, total
+from exactbeta.exact.tools import HALF, INFINITY, ONE, ZERO, distinct, dot, is_infinite, is_zero, rough, same, total
 from exactbeta.lazy import lazy
 from exactbeta.model import arguments, quantiles
 from exactbeta.model.distribution import Distribution, checked
 from exactbeta.model.measure import Measure
-from exactbeta.model.overlap import SAME, Line, against_density, area
+from exactbeta.model.overlap import SAME, Line, against_density, area, oriented
 from exactbeta.model.pieces import Atom, Piece
 from exactbeta.model.questions import Answer, Quantity, exactly_on_arrays
 from exactbeta.model.regions import Interval, joined
@@ -43,6 +43,10 @@ class Contrast(Quantity):
     @property
     def _fingerprint(self) -> Hashable:
         return self.kind, self.x.measure._fingerprint, self.y.measure._fingerprint
+
+    @property
+    def _image(self) -> "tuple[Contrast, Exact] | None":
+        return None
 
     def _combine(self, x: Exact, y: Exact) -> Exact:
         raise NotImplementedError
@@ -69,7 +73,7 @@ class Contrast(Quantity):
         return self._combine(x_lo, y_hi), self._combine(x_hi, y_lo)
 
     def _function(self, name: str) -> Callable[..., Any]:
-        return exactly_on_arrays(getattr(self, name))
+        return exactly_on_arrays(getattr(self, name), *(("lo", "hi") if name == "prob" else ("x",)))
 
     def _outside(self, z: Exact) -> int:
         """-1 below the support, 1 above it, and 0 within."""
@@ -135,6 +139,10 @@ class Contrast(Quantity):
         lo, hi = quantiles.bracket(self, p)
         if lo is hi:
             return lo
+        return self._root(p, lo, hi)
+
+    def _root(self, p: Exact, lo: Exact, hi: Exact) -> Exact:
+        """The quantile, which lies strictly between these two neighbouring breaks."""
         equation = Inverse(*quantiles.smaller_tail(self, p), lo, hi).near(*self._guess(quantiles.normal_score(p)))
         if self.x.measure.slabs and self.y.measure.slabs:
             equation.ceiling = Integral.ceiling
@@ -155,6 +163,20 @@ def _product_area(first: Term, second: Term) -> Exact:
 @dataclass(frozen=True, repr=False)
 class Difference(Contrast):
     kind, neutral = "difference", ZERO
+
+    @lazy
+    def _fingerprint(self) -> Hashable:
+        return self.kind, *(measure._fingerprint for measure in oriented(self.x.measure, self.y.measure))
+
+    @property
+    def _image(self) -> tuple[Contrast, Exact]:
+        return Difference(self.y, self.x), ZERO
+
+    def _root(self, p: Exact, lo: Exact, hi: Exact) -> Exact:
+        """X - Y and Y - X share their quantiles, so that mirror images are proved equal."""
+        if p > HALF or (p == HALF and self.mean() > 0):
+            return -Contrast._root(self._image[0], 1 - p, -hi, -lo)
+        return Contrast._root(self, p, lo, hi)
 
     def _combine(self, x: Exact, y: Exact) -> Exact:
         return x - y

@@ -8,7 +8,9 @@ from typing import Any, Literal
 from exactbeta.compare.contrasts import Contrast
 from exactbeta.errors import ImpossibleData, InvalidInput
 from exactbeta.exact import Exact
-from exactbeta.exact.tools import INFINITY, ONE, ZERO, is_zero
+from exactbeta.exact.conditions import Kind
+from exactbeta.exact.formulas import conditions_of, given, required, requiring
+from exactbeta.exact.tools import INFINITY, ONE, ZERO, is_zero, total
 from exactbeta.lazy import lazy
 from exactbeta.model import arguments
 from exactbeta.model.distribution import Distribution, checked
@@ -21,13 +23,17 @@ from exactbeta.model.table import Table
 
 
 def _evidence(prior: Distribution, counts: tuple[Exact, Exact]) -> Exact:
-    return Inference(prior, counts).evidence if is_possible(prior, counts) else ZERO
+    """P(D | prior), which is 0 for a prior that rules out the data."""
+    evidence = Inference(prior, counts).evidence if is_possible(prior, counts) else ZERO
+    return given(evidence, prior.measure.conditions | conditions_of(*counts))
 
 
 def _factor(first: Exact, second: Exact) -> Exact:
     if is_zero(first) and is_zero(second):
         raise ImpossibleData("both hypotheses give the data probability 0, so they can't be compared")
-    return INFINITY if is_zero(second) else first / second
+    if is_zero(second):
+        return given(INFINITY, conditions_of(requiring(first, "possible", "P(D)"), second))
+    return first / second
 
 
 def bayes_factor(
@@ -38,6 +44,7 @@ def bayes_factor(
     heads: Any = None,
     tails: Any = None,
     trials: Any = None,
+    success: Any = None,
 ) -> Exact:
     """P(D | prior_1) / P(D | prior_0): the first over the second, not on a log scale. Above 1 favours `prior_1`.
 
@@ -46,7 +53,7 @@ def bayes_factor(
     512/55
     """
     priors = checked(prior_1, "prior_1"), checked(prior_0, "prior_0")
-    counts = read_data(flips, heads, tails, trials)
+    counts = read_data(flips, heads, tails, trials, success)
     return _factor(*(_evidence(prior, counts) for prior in priors))
 
 
@@ -69,9 +76,8 @@ class Comparison:
 
     @lazy
     def _probabilities(self) -> list[Exact]:
-        return normalised(
-            [weight * evidence for (_, weight, _), evidence in zip(self.entries, self._evidences, strict=True)]
-        )
+        joint = [weight * evidence for (_, weight, _), evidence in zip(self.entries, self._evidences, strict=True)]
+        return _shares(joint, "possible", "P(D)")
 
     @property
     def models(self) -> dict[Any, Distribution]:
@@ -126,6 +132,7 @@ def compare_models(
     tails: Any = None,
     trials: Any = None,
     weights: Any = None,
+    success: Any = None,
 ) -> Comparison:
     """Weigh {name: prior} against the data: P(model | D) ∝ P(model) P(D | model).
 
@@ -140,7 +147,7 @@ def compare_models(
             f'models must be like {{"fair": point(0.5), "unknown": beta(1, 1)}}, not {reprlib.repr(models)}'
         )
     priors = [checked(prior, f"models[{name!r}]") for name, prior in models.items()]
-    shares, counts = _read_weights(weights, list(models)), read_data(flips, heads, tails, trials)
+    shares, counts = _read_weights(weights, list(models)), read_data(flips, heads, tails, trials, success)
     if not any(not is_zero(share) and is_possible(prior, counts) for share, prior in zip(shares, priors, strict=True)):
         raise ImpossibleData("every model with a positive weight gives the data probability 0")
     return Comparison(tuple(zip(models, shares, priors, strict=True)), counts)
@@ -153,13 +160,21 @@ def _read_weights(weights: Any, names: list[Any]) -> list[Exact]:
         if set(weights.keys()) != set(names):
             raise InvalidInput(f"weights has the names {list(weights.keys())}, and the models are {names}")
         weights = [weights[name] for name in names]
-    given = list(weights) if isinstance(weights, Iterable) and not isinstance(weights, str | Set) else []
-    if len(given) != len(names):
+    listed = list(weights) if isinstance(weights, Iterable) and not isinstance(weights, str | Set) else []
+    if len(listed) != len(names):
         raise InvalidInput(f"weights={reprlib.repr(weights)} must give one weight for each of the {len(names)} models")
-    shares = [arguments.weight(weight, f"weights[{name!r}]") for name, weight in zip(names, given, strict=True)]
+    shares = [arguments.weight(weight, f"weights[{name!r}]") for name, weight in zip(names, listed, strict=True)]
     if all(map(is_zero, shares)):
         raise InvalidInput("every weight is zero; at least one must be positive")
-    return normalised(shares)
+    return _shares(shares, "positive", "the sum of the weights")
+
+
+def _shares(masses: list[Exact], kind: Kind, name: str) -> list[Exact]:
+    """The masses as probabilities, each on the conditions of all."""
+    needs = conditions_of(*masses)
+    if needs:
+        needs |= required(total(masses), kind, name)
+    return [given(share, needs) for share in normalised(masses)]
 
 
 def rope_decision(

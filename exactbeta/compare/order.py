@@ -2,9 +2,9 @@
 
 from exactbeta.errors import NoClosedForm
 from exactbeta.exact import Exact
-from exactbeta.exact.tools import ZERO, dot, is_whole, rough, same
+from exactbeta.exact.tools import ONE, ZERO, dot, is_whole, rough, same
 from exactbeta.model.measure import Measure
-from exactbeta.model.overlap import SAME, Line, against_cdfs, exceeds
+from exactbeta.model.overlap import SAME, Line, against_cdfs, exceeds, is_ahead, oriented
 from exactbeta.model.pieces import Slab
 
 SUMMED_PAIRS = 64
@@ -24,7 +24,9 @@ def above(x: Measure, y: Measure, line: Line = SAME) -> Exact:
     """P(Y < line(X)). The likelier order is held as one minus the other, so that both keep their digits."""
     if same(line, SAME) and (same(x, y) or (x.is_symmetric and y.is_symmetric)):
         return (1 - tied(x, y)) / 2
-    if rough(line.at(x.mean) - y.mean) > 0 and rough(ties := tied(x, y, line)) < 0.5:
+    if same(line.slope, ONE):
+        x, y = oriented(x, y)
+    if is_ahead(x, y, line) and rough(ties := tied(x, y, line)) < 0.5:
         return 1 - _above(y, x, line.inverse()) - ties
     return _above(x, y, line)
 

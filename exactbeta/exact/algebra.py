@@ -232,6 +232,11 @@ def _factored(x: Node) -> tuple[fmpq, Parts]:
     return number, x.factors if isinstance(x, Product) and len(x.factors) <= FLAT else {x: ONE}
 
 
+def sole_node(x: Any) -> Any:
+    """The node of which x is a rational multiple plus a rational; otherwise x itself."""
+    return next(iter(x.terms)) if isinstance(x, Sum) and len(x.terms) == 1 else x
+
+
 def _product(number: fmpq, factors: Parts) -> Real:
     for node, exponent in list(factors.items()):
         if isinstance(node, Constant) and (short := _short_power(node.value, exponent)) is not None:

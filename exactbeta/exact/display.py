@@ -11,8 +11,9 @@ from sympy.printing.latex import LatexPrinter
 from sympy.printing.str import StrPrinter
 
 from exactbeta import limits
-from exactbeta.errors import ExactBetaError, InvalidInput, TooLarge
+from exactbeta.errors import ExactBetaError, InvalidInput, TooLarge, Undecided
 from exactbeta.exact import algebra, decide, functions, rounding
+from exactbeta.exact.cases import ordinary_case, ordinary_range
 from exactbeta.exact.nodes import Node, Real, children, formula, ratio, rational_formula, walk
 from exactbeta.exact.values import Value, is_symbolic
 
@@ -76,12 +77,21 @@ def _decimal(value: Real) -> str:
     return "a number past the limits"
 
 
+def _formula_shown(value: sympy.Expr, printer: Any, about: str) -> str:
+    plain = ordinary_case(value)
+    long = {number: sympy.Float(number, SHOWN_DIGITS) for number in plain.atoms(sympy.Rational) if _is_long(number)}
+    text = printer.doprint(plain.xreplace(long))
+    if not plain.free_symbols and (relations := ordinary_range(value)):  # it would pass for a number
+        joint = r"\text{ where }" if isinstance(printer, Latex) else " where "
+        text += joint + ", ".join(sorted(map(printer.doprint, relations)))
+    return f"{about} {text}" if long else text
+
+
 def shown(value: Value, latex: bool = False) -> str:
     """A short fraction as it is; anything else as its closed form, if that is short, and a decimal."""
-    printer = Latex() if latex else Text()
+    printer, about = (Latex(), r"\approx") if latex else (Text(), "≈")
     if isinstance(value, sympy.Expr):
-        long = {number: sympy.Float(number, SHOWN_DIGITS) for number in value.atoms(sympy.Rational) if _is_long(number)}
-        return printer.doprint(value.xreplace(long))
+        return _formula_shown(value, printer, about)
     if (fraction := short_fraction(value)) is not None:
         return printer.doprint(fraction)
     form, decimal = _closed_form(value), _decimal(value)
@@ -91,7 +101,6 @@ def shown(value: Value, latex: bool = False) -> str:
         return "0"
     if latex:
         decimal = re.sub(r"e\+?(-?)0*(\d+)", r" \\times 10^{\1\2}", decimal).replace("+/-", r"\pm")
-    about = r"\approx" if latex else "≈"
     return f"{about} {decimal}" if form is None else f"{printer.doprint(form)} {about} {decimal}"
 
 
@@ -111,12 +120,18 @@ def formatted(value: Value, spec: str) -> str:
     if kind in ("f", "%"):
         shift = places + 2 * (kind == "%")
         whole = rounding.nearest_integer(algebra.multiply(value, algebra.scaled(1, 10, shift)))
-        number = Decimal(f"{fmpq(whole)}e-{shift}")
+        number = Decimal(f"{'-0' if not whole and _is_negative(value) else fmpq(whole)}e-{shift}")
     else:
         number = rounding.to_decimal(value, places + 1 if kind == "e" else max(places, 1))
     if len(number.as_tuple().digits) < 15 and abs(number.adjusted()) < 300:
         return format(float(number), spec)  # a float holds these digits, and lays them out as people expect
     return _laid_out(number, places, match)
+
+
+def _is_negative(value: Real) -> bool:
+    with suppress(Undecided):
+        return decide.sign(value) < 0
+    return False
 
 
 def _laid_out(number: Decimal, places: int, spec: re.Match[str]) -> str:

@@ -12,6 +12,7 @@ from flint import fmpq
 from exactbeta.errors import ExactBetaError, Undecided
 from exactbeta.exact import decide, display, identity, values
 from exactbeta.exact.proofs.trees import parts
+from exactbeta.exact.symbols import canonical, theta
 from exactbeta.exact.values import Value
 
 Point = dict[str, Value]
@@ -31,9 +32,13 @@ class _Domain:
         self.cuts: dict[str, set[Any]] = {}
         for part in parts(*formulas):
             self._learn(part)
-        names = {symbol.name for symbol in self.symbols}
+        names = {canonical(symbol.name) for symbol in self.symbols}
         self.required, self.preferred = (
-            [x for x in dict.fromkeys(found) if x.free_symbols and {s.name for s in x.free_symbols} <= names][:40]
+            [
+                x
+                for x in dict.fromkeys(found)
+                if x.free_symbols and {canonical(s.name) for s in x.free_symbols} <= names
+            ][:40]
             for found in (self.required, self.preferred)
         )
 
@@ -46,45 +51,45 @@ class _Domain:
             self.required += [part.args[1], part.args[0] - part.args[1]]
         elif isinstance(part, sympy.Sum):
             for _, lo, hi in part.limits:
-                self.whole |= {symbol.name for symbol in parts(lo, hi) if symbol.is_Symbol}
+                self.whole |= {canonical(symbol.name) for symbol in parts(lo, hi) if symbol.is_Symbol}
                 self.required.append(hi - lo + 1)
         elif part.is_Pow and part.exp.is_Add:
             self.preferred.append(part.exp)
         elif part.is_Relational or isinstance(part, sympy.Min | sympy.Max):
             for symbol in (arg for arg in part.args if isinstance(arg, sympy.Symbol)):
-                self.cuts.setdefault(symbol.name, set()).update(filter(None, map(_nearby, part.args)))
+                self.cuts.setdefault(canonical(symbol.name), set()).update(filter(None, map(_nearby, part.args)))
 
     def landmarks(self, name: str) -> list[Any]:
         """A value in each case that conditions on the symbol set apart."""
         if name not in self.cuts:
             return []
         cuts = sorted(self.cuts[name] | {sympy.S.Zero, sympy.S.One})
-        beyond = [] if name == values.theta.name else [cuts[-1] + 1]
+        beyond = [] if name == theta.name else [cuts[-1] + 1]
         found = [*((lo + hi) / 2 for lo, hi in pairwise(cuts)), *beyond, *cuts]
-        return [x for x in found if 0 <= x <= 1 or name != values.theta.name]
+        return [x for x in found if 0 <= x <= 1 or name != theta.name]
 
     def draws(self) -> Iterator[Point]:
         """Whole values come first, as they are valid for shapes and counts alike."""
         chance = random.Random(0)
-        landmarks = {symbol.name: self.landmarks(symbol.name) for symbol in self.symbols}
+        landmarks = {canonical(symbol.name): self.landmarks(canonical(symbol.name)) for symbol in self.symbols}
         reach = max((abs(n) for x in self.required for n in x.atoms(sympy.Integer) if n < 0), default=0)
         for trial in range(DRAWS):
             point, kind = {}, trial % 3 * (trial >= TRIALS // 2)  # whole numbers, thirds, or mostly below 1
             for symbol in self.symbols:
-                whole = symbol.is_integer or symbol.name in self.whole
-                marks = landmarks[symbol.name]
+                whole = symbol.is_integer or canonical(symbol.name) in self.whole
+                marks = landmarks[canonical(symbol.name)]
                 if marks and trial % (len(marks) + 2) < len(marks):
                     value = marks[trial % (len(marks) + 2)]
-                elif symbol.name == values.theta.name or (kind == 2 and not whole and chance.random() < 0.7):
+                elif canonical(symbol.name) == theta.name or (kind == 2 and not whole and chance.random() < 0.7):
                     value = sympy.Rational(chance.randint(1, 22), 23)
                 else:
                     value = sympy.Rational(chance.randint(1, 5 + min(trial, 30)), 1 if whole or kind == 0 else 3)
                     value += reach * chance.randint(0, 2) * (trial >= TRIALS)
                     value *= 0 if symbol.is_integer and trial >= TRIALS - 6 and chance.random() < 0.3 else 1
                     value *= -1 if symbol.is_nonpositive else 1
-                point[symbol.name] = value
+                point[canonical(symbol.name)] = value
             if all(point[name].is_Integer for name in self.whole & point.keys()) and all(
-                getattr(point[symbol.name], f"is_{fact}") == holds
+                getattr(point[canonical(symbol.name)], f"is_{fact}") == holds
                 for symbol in self.symbols
                 for fact, holds in symbol.assumptions0.items()
             ):
@@ -142,7 +147,20 @@ def counterexample(x: Value, y: Value) -> Point | None:
     return None
 
 
+def constant(formula: Value) -> Value | None:
+    """The number that a formula is proved equal to, if any."""
+    formula = values.ordinary(formula)
+    if not isinstance(formula, sympy.Expr):
+        return formula
+    for point in samples(formula, most=TRIALS):
+        with suppress(ExactBetaError):
+            value = values.evaluate(formula, point)
+            return value if identity.is_zero(values.to_formula(values.subtract(formula, value))) else None
+    return None
+
+
 def equal(x: Value, y: Value) -> bool:
+    x, y = values.ordinary(x), values.ordinary(y)
     if not (values.is_symbolic(x) or values.is_symbolic(y)):
         return values.compare(x, y) == 0
     if values.is_infinite(x) or values.is_infinite(y):

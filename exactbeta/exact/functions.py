@@ -226,6 +226,8 @@ def _rising(x: Real, n: fmpq) -> Real:
 
 def binomial(n: Real, k: Real) -> Real:
     """C(n, k) = 1 / ((n + 1) B(k + 1, n - k + 1)), continued to any n for a whole k."""
+    if k == ZERO:
+        return ONE
     if sign(k) >= 0 and sign(subtract(n, k)) >= 0:
         return divide(beta_ratio(ONE, ONE, add(k, ONE), add(subtract(n, k), ONE)), add(n, ONE))
     if not (isinstance(k, fmpq) and k.q == 1):

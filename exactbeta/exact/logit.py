@@ -10,6 +10,10 @@ from typing import NamedTuple
 
 from flint import arb, arb_poly, arb_series, ctx
 
+from exactbeta.errors import Undecided
+
+ATTEMPTS = 200
+
 
 class Point(NamedTuple):
     """x and y = 1 - x, each to its own relative accuracy."""
@@ -87,12 +91,20 @@ def plan(growth: Callable[[int], arb], most_terms: int) -> tuple[int, arb, int] 
     return terms, 2 * bound.exp() / arb(rho) ** terms, rho
 
 
-def over_panel(series: arb_series) -> arb:
+def over_panel(series: arb_poly) -> arb:
     """The integral of a series over -1 ≤ t ≤ 1."""
-    primitive = arb_poly(series.coeffs()).integral()
+    primitive = series.integral()
     return primitive(arb(1)) - primitive(arb(-1))
 
 
-def take_terms(count: int) -> None:
-    """Set the length of series. The enclosing `precision` restores it."""
-    ctx.cap = count
+def first_terms(count: int, expand: Callable[[], arb_series]) -> arb_poly:
+    """Exactly so many terms of a series.
+
+    FLINT cuts every series at a length that all threads share, so the length that comes out is checked. The
+    enclosing `precision` restores the setting.
+    """
+    for _ in range(ATTEMPTS):
+        ctx.cap = count
+        if (series := expand()).prec >= count:
+            return arb_poly(series.coeffs()[:count])
+    raise Undecided("another thread keeps lowering flint.ctx.cap, so no series can be finished; ask when it has done")

@@ -4,6 +4,7 @@ A ball is Arb's midpoint and radius, and always contains the true value. Graphs 
 recursion, so a long chain of operations is safe.
 """
 
+import os
 import threading
 import weakref
 from collections.abc import Callable, Hashable, Sequence
@@ -16,25 +17,39 @@ from exactbeta.errors import NoClosedForm
 from exactbeta.exact.ratios import MAX_BITS, Ratio, check_size
 
 _lock = threading.RLock()
+_saved: list[tuple[int, int]] = []  # FLINT's settings outside each `precision` that is open
 _alive: "weakref.WeakValueDictionary[Hashable, Any]" = weakref.WeakValueDictionary()
 
 
 class precision:
     """Hold FLINT's precision and series length, which all threads share, and restore them afterwards."""
 
-    __slots__ = ("bits", "saved")
+    __slots__ = ("bits",)
 
     def __init__(self, bits: int) -> None:
         self.bits = bits
 
     def __enter__(self) -> None:
         _lock.acquire()
-        self.saved = ctx.prec, ctx.cap
+        _saved.append((ctx.prec, ctx.cap))
         ctx.prec = self.bits
 
     def __exit__(self, *_: object) -> None:
-        ctx.prec, ctx.cap = self.saved
+        ctx.prec, ctx.cap = _saved.pop()
         _lock.release()
+
+
+def _reset_in_child() -> None:
+    """A fork copies only the thread that called it, so one that was computing would never finish in the child."""
+    global _lock
+    _lock = threading.RLock()
+    if _saved:
+        ctx.prec, ctx.cap = _saved[0]
+        _saved.clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_reset_in_child)
 
 
 def fingerprint(data: Any) -> Hashable:

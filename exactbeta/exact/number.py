@@ -1,6 +1,5 @@
 """`Exact`, the type of every scalar answer."""
 
-import math
 import numbers
 import operator
 import sys
@@ -15,11 +14,14 @@ import sympy
 from flint import fmpq
 
 from exactbeta import limits
-from exactbeta.errors import ExactBetaError, InvalidInput, NoClosedForm, TooLarge, Undecided
-from exactbeta.exact import display, equality, nodes, rounding, values
+from exactbeta.errors import ExactBetaError, InvalidInput, NoClosedForm, NotAnInteger, TooLarge, Undecided
+from exactbeta.exact import containers, display, equality, nodes, rounding, values
 from exactbeta.exact.algebra import EAGER_BITS
+from exactbeta.exact.cases import ordinary_case, ordinary_range
+from exactbeta.exact.conditions import NONE, Conditions, required, substituted
 from exactbeta.exact.nodes import Node
 from exactbeta.exact.reading import read_object, read_value
+from exactbeta.exact.symbols import canonical
 from exactbeta.exact.values import Value
 
 Operator = Callable[["Exact", Any], "Exact"]
@@ -45,35 +47,37 @@ def _operand(other: Any) -> Value | None:
     return fmpq(other) if type(other) is int else read_object(other, "the operand")
 
 
-def _with_array(operation: Callable[[Any, Any], Any], number: "Exact", array: Any) -> Any:
-    """In floats, unless the number is outside their range, where the result may still be inside it."""
-    near = float(number)
-    if sys.float_info.min < abs(near) < math.inf or values.is_infinite(number._value) or not number:
-        return operation(near, array)
-    kind = np.result_type(operation(1.0, 1.0))
-    return np.vectorize(lambda x: operation(number if np.isfinite(x) else near, x), [kind])(array)
-
-
 def _operators(
     function: Callable[..., Value], plain: Callable[[Any, Any], Any], quick: bool = False
 ) -> tuple[Operator, Operator]:
-    """`plain` acts on float arrays and, if `quick`, on two short rationals, which most arithmetic is."""
+    """`plain` acts on containers and, if `quick`, on two short rationals, which most arithmetic is."""
 
     def forward(self: "Exact", other: Any) -> Any:
-        value = other._value if type(other) is Exact else _operand(other)
+        if type(other) is Exact:
+            value: Value | None = other._value
+            needs = self._conditions | other._conditions if other._conditions else self._conditions
+        else:
+            value, needs = _operand(other), self._conditions
         if quick and type(value) is fmpq is type(self._value):
             number = _blank(Exact)
             number._value = result = plain(self._value, value)
+            number._conditions = needs
             if result.height_bits() <= EAGER_BITS:
                 return number
         if value is None:
-            return _with_array(plain, self, other) if hasattr(other, "__array__") else NotImplemented
-        return wrap(function(self._value, value))
+            return containers.operate(plain, self, other)
+        answer = function(self._value, value)
+        # A later step may cancel the part that some values leave undefined, as in x / x.
+        if plain is operator.truediv and values.is_symbolic(value):
+            needs |= required(value, "nonzero", "the divisor")
+        if plain is operator.pow:
+            needs |= required(answer, "defined", "the power")
+        return wrap(answer, needs)
 
     def reflected(self: "Exact", other: Any) -> Any:
         value = _operand(other)
         if value is None:
-            return _with_array(lambda x, y: plain(y, x), self, other) if hasattr(other, "__array__") else NotImplemented
+            return containers.operate(lambda x, y: plain(y, x), self, other)
         return forward(wrap(value), self)
 
     return forward, reflected
@@ -92,7 +96,7 @@ def _relation(holds: Callable[[Any, Any], Any]) -> Relation:
         if value is None:
             if hasattr(other, "tolerance"):  # pytest.approx would try exact equality first, which may be undecided
                 return holds(float(self), other)
-            return _with_array(holds, self, other) if hasattr(other, "__array__") else NotImplemented
+            return containers.compare(holds, self, other)
         if type(value) is fmpq and type(self._value) is fmpq:
             return holds(self._value, value)
         if by_equality:
@@ -119,9 +123,9 @@ class Exact:
     log(7/12) ≈ -0.5389965007
     """
 
-    __slots__ = ("_subs", "_value")
+    __slots__ = ("_conditions", "_value")
     _value: Value
-    _subs: Callable[[dict[str, "Exact"]], "Exact"]  # set only by `with_subs`
+    _conditions: Conditions
     _op_priority = 100.0  # sympy leaves its operators to us
 
     def __new__(cls, number: Any) -> "Exact":
@@ -133,10 +137,18 @@ class Exact:
         return values.is_symbolic(self._value)
 
     @property
+    def conditions(self) -> tuple[Any, ...]:
+        """Where `expr` holds, as sympy relations on its symbols. Elsewhere `subs` gives another case, or refuses."""
+        relations = {condition.relation() for condition in self._conditions}
+        if isinstance(self._value, sympy.Expr):
+            relations |= ordinary_range(self._value)
+        return tuple(sorted(relations - {sympy.true}, key=str))
+
+    @property
     def expr(self) -> sympy.Expr:
         """A plain sympy expression: a `Rational` where `fraction()` works. Raises `NoClosedForm` if there is none."""
         if isinstance(self._value, sympy.Expr):
-            return self._value
+            return ordinary_case(self._value)
         exact = nodes.ratio(self._value)
         return nodes.rational_formula(exact) if exact else nodes.formula(self._value)
 
@@ -158,19 +170,24 @@ class Exact:
 
     def log(self) -> "Exact":
         """The natural logarithm; that of 0 is -∞."""
-        return wrap(values.log(self._value))
+        return self._through(values.log(self._value))
+
+    def _through(self, result: Value) -> "Exact":
+        """A function of this value. It must stay defined, whatever cancels later."""
+        return wrap(result, self._conditions | required(result, "defined", "the result"))
 
     def subs(self, *args: Any, **named: Any) -> "Exact":
-        """Put in values for symbols, matched by name: `subs(a, 3)`, `subs({a: 3, b: 2})` or `subs(a=3)`."""
+        """Put in values for symbols, matched by name: `subs(a, 3)`, `subs({a: 3, b: 2})` or `subs(a=3)`.
+
+        The result is what asking with those values gives. Values that the question would refuse are refused.
+        """
         pairs: Iterable[Any] = [args] if len(args) == 2 else args[0] if args else []
         given = {**dict(pairs.items() if isinstance(pairs, Mapping) else pairs), **named}
         if not all(isinstance(key, str | sympy.Symbol) for key in given) or len(args) > 2:
             raise InvalidInput("subs takes symbols or their names, each with a value, as in subs({a: 3})")
-        named = {getattr(key, "name", key): read(number, str(key)) for key, number in given.items()}
-        if hasattr(self, "_subs"):
-            return self._subs(named)
-        bindings = {name: number._value for name, number in named.items()}
-        return wrap(values.evaluate(self._value, bindings)) if self.is_symbolic else self
+        numbers = {canonical(getattr(key, "name", key)): read(number, str(key)) for key, number in given.items()}
+        value, needs = substituted(self._value, self._conditions, {name: x._value for name, x in numbers.items()})
+        return wrap(value, needs.union(*(number._conditions for number in numbers.values())))
 
     __add__, __radd__ = _operators(values.add, operator.add, quick=True)
     __sub__, __rsub__ = _operators(values.subtract, operator.sub, quick=True)
@@ -189,14 +206,14 @@ class Exact:
         return self
 
     def __abs__(self) -> "Exact":
-        return wrap(values.absolute(self._value))
+        return self._through(values.absolute(self._value))
 
     def __bool__(self) -> bool:
         return bool(self._value) if type(self._value) is fmpq else self != 0
 
     def __hash__(self) -> int:
-        if self.is_symbolic:
-            return 0  # equal formulas can be written in any number of ways
+        if self.is_symbolic:  # equal formulas can be written in any number of ways
+            return 0 if (number := equality.constant(self._value)) is None else hash(wrap(number))
         with suppress(ExactBetaError):
             return hash(self.fraction())
         return hash(float(self))
@@ -220,7 +237,9 @@ class Exact:
     def __round__(self, places: int | None = None) -> Any:
         if places is None:
             return rounding.nearest_integer(values.to_real(self._value))
-        unit = Exact(10) ** -places
+        if not hasattr(places, "__index__"):
+            raise NotAnInteger(f"places={places!r} is not an int; round to a whole number of places")
+        unit = Exact(10) ** -operator.index(places)
         return round(self / unit) * unit
 
     def __index__(self) -> int:
@@ -229,21 +248,24 @@ class Exact:
         return int(self)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
-        if dtype == np.dtype(object):
-            array = np.empty((), object)
-            array[()] = self
-            return array
-        return np.array(float(self), dtype)
+        return containers.boxed(self) if dtype == np.dtype(object) else np.array(float(self), dtype)
 
     def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
-        """Arithmetic with a NumPy scalar stays exact. Other NumPy and SciPy functions get the nearest float."""
+        """Beside a NumPy scalar or an array of objects it stays exact. Otherwise NumPy gets the nearest float."""
         if ufunc in _UFUNCS and method == "__call__" and not options:
             first, second = inputs
             name, reflected = _UFUNCS[ufunc]
             result = getattr(self, name)(second) if first is self else getattr(self, reflected)(first)
             if result is not NotImplemented:
                 return result
-        return getattr(ufunc, method)(*(float(x) if type(x) is Exact else x for x in inputs), **options)
+        stand_in = containers.boxed if any(map(containers.holds_objects, inputs)) else float
+        return getattr(ufunc, method)(*(stand_in(x) if type(x) is Exact else x for x in inputs), **options)
+
+    def __array_function__(self, function: Any, types: Any, args: tuple[Any, ...], options: Any) -> Any:
+        """As for a ufunc, so that `np.where` and its like put no rounded value into an array of objects."""
+        if any(map(containers.holds_objects, args)):
+            args = tuple(containers.boxed(x) if type(x) is Exact else x for x in args)
+        return np.empty(0).__array_function__(function, (np.ndarray,), args, options)
 
     @property
     def real(self) -> "Exact":
@@ -275,28 +297,20 @@ class Exact:
     def __reduce__(self) -> tuple[Any, ...]:
         # Children go first, so that pickle does not recurse down a long chain.
         value = self._value
-        if hasattr(self, "_subs"):
-            return with_subs, (wrap(value), self._subs)
-        return _unpickled, (nodes.walk(value, nodes.children, lambda _: False) if isinstance(value, Node) else [value],)
+        parts = nodes.walk(value, nodes.children, lambda _: False) if isinstance(value, Node) else [value]
+        return _unpickled, (parts, self._conditions)
 
 
 numbers.Real.register(Exact)
 
 
-def _unpickled(parts: list[Value]) -> Exact:
-    return wrap(parts[-1])
+def _unpickled(parts: list[Value], conditions: Conditions) -> Exact:
+    return wrap(parts[-1], conditions)
 
 
-def wrap(value: Value) -> Exact:
+def wrap(value: Value, conditions: Conditions = NONE) -> Exact:
     number = _blank(Exact)
-    number._value = value
-    return number
-
-
-def with_subs(formula: Exact, subs: Callable[[dict[str, Exact]], Exact]) -> Exact:
-    """The formula, with its own way of putting in values."""
-    number = wrap(formula._value)
-    number._subs = subs
+    number._value, number._conditions = value, conditions
     return number
 
 

@@ -60,6 +60,8 @@ def read_object(number: Any, name: str) -> Value | None:
     if isinstance(number, numbers.Rational):
         return algebra.rational(fmpq(int(number.numerator), int(number.denominator)))
     if isinstance(number, np.ndarray) and number.ndim == 0:
+        if np.ma.is_masked(number):
+            raise InvalidInput(f"{name} is masked, so it is not a number")
         return read_object(number[()], name)
     if isinstance(number, Decimal):
         return from_decimal(number) if number.is_finite() else _special(math.nan if number.is_nan() else number, name)

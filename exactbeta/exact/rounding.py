@@ -66,8 +66,17 @@ def _float_ends(enclosure: arb) -> tuple[float, float]:
         exponent = min(max(exponent, -2000), 2000)
         return _divide(mantissa << max(exponent, 0), 1 << max(-exponent, 0))
 
-    with precision(128):
-        return nearest(enclosure.lower()), nearest(enclosure.upper())
+    low, high = _ends(enclosure, 128)
+    return nearest(low), nearest(high)
+
+
+def _ends(enclosure: arb, bits: int) -> tuple[arb, arb]:
+    """The ends of a ball, rounded outwards by little. Another thread may lower the precision, so that is checked."""
+    while True:
+        with precision(bits):
+            low, high = enclosure.lower(), enclosure.upper()
+            if high - low <= 3 * enclosure.rad() + abs(enclosure.mid()) * arb((1, 8 - bits)):
+                return low, high
 
 
 def _from_float(number: float) -> Real:
@@ -103,9 +112,17 @@ def floor(value: Real) -> int:
         if length > limits.DIGITS * math.log2(10):
             raise TooLarge(f"the whole part has more than {limits.DIGITS:,} digits; ask for .digits(n)")
         enclosure = accurate(value, max(length, 0) + 8)
-    with precision(max(magnitude(enclosure), 0) + FIRST_BITS):
-        low, high = (int(end.floor().fmpz()) for end in (enclosure.lower(), enclosure.upper()))
+    low, high = map(_floor_of_point, _ends(enclosure, max(magnitude(enclosure), 0) + FIRST_BITS))
     return high if low == high or sign(subtract(value, fmpq(high))) >= 0 else low
+
+
+def _floor_of_point(point: arb) -> int:
+    mantissa, exponent = map(int, point.man_exp())
+    return mantissa << exponent if exponent >= 0 else mantissa >> min(-exponent, mantissa.bit_length())
+
+
+def is_integer(value: Real) -> bool:
+    return not sign(subtract(value, fmpq(nearest_integer(value))))
 
 
 def nearest_integer(value: Real) -> int:

@@ -16,7 +16,7 @@ class Terms(Interned):
 
     def __init__(self, uppers: tuple[fmpq, ...], lowers: tuple[fmpq, ...], x: fmpq) -> None:
         self.uppers, self.lowers, self.x = uppers, lowers, x
-        self._bits, self._term, self._sums = 0, arb(1), [arb(1)]
+        self._bits, self._sums = 0, [(arb(1), arb(1))]  # each term, with the sum up to it
 
     def steps(self, start: int, stop: int) -> tuple[list[int], list[int]]:
         """Whole numerators and denominators of the ratios for start ≤ k < stop."""
@@ -44,11 +44,13 @@ class Terms(Interned):
     def ball(self, count: int) -> arb:
         """The sum of the first terms. The sums are kept, so a whole table costs one recurrence."""
         if self._bits < ctx.prec or (self._bits > ctx.prec and count > len(self._sums)):
-            self._bits, self._term, self._sums = ctx.prec, arb(1), [arb(1)]
+            self._bits, self._sums = ctx.prec, [(arb(1), arb(1))]
+        term, total = self._sums[-1]
         for p, q in zip(*self.steps(len(self._sums) - 1, count - 1), strict=True):
-            self._term = self._term * p / q
-            self._sums.append(self._sums[-1] + self._term)
-        return self._sums[count - 1]
+            term = term * p / q
+            total += term
+            self._sums.append((term, total))
+        return self._sums[count - 1][1]
 
 
 class PartialSum(Node):

@@ -12,7 +12,7 @@ from flint import acb, arb, arb_series, ctx, fmpq
 from exactbeta import limits
 from exactbeta.errors import TooLarge
 from exactbeta.exact.balls import log_beta, magnitude
-from exactbeta.exact.logit import Point, bend, bend_bound, logistic, logit, over_panel, plan, take_terms
+from exactbeta.exact.logit import Point, bend, bend_bound, first_terms, logistic, logit, over_panel, plan
 from exactbeta.exact.nodes import precision
 from exactbeta.exact.series import Terms
 
@@ -127,8 +127,7 @@ def _marched(a: arb, b: arb, start: Point, bits: int) -> arb:
             if chosen is None:
                 half_width = (half_width / 2).mid()
                 continue
-            take_terms(chosen[0])
-            series = (arb_series([level, slope * half_width]) - bend(centre, half_width) * (a + b)).exp()
+            series = first_terms(chosen[0], partial(_integrand, level, slope, a + b, centre, half_width))
             area += over_panel(series) * half_width + arb(0, (chosen[1] * log_tolerance.exp()).abs_upper())
             travelled += 2 * half_width
             half_width = (half_width * 1.5).mid()
@@ -137,6 +136,10 @@ def _marched(a: arb, b: arb, start: Point, bits: int) -> arb:
             if slope > 0 and level - slope.log() < log_tolerance:
                 return area + arb(0, (level.exp() / slope).abs_upper())
     return arb.nan()
+
+
+def _integrand(level: arb, slope: arb, weight: arb, centre: Point, half_width: arb) -> arb_series:
+    return (arb_series([level, slope * half_width]) - bend(centre, half_width) * weight).exp()
 
 
 def _growth(level: arb, slope: arb, weight: arb, centre: Point, half_width: arb, rho: int) -> arb:

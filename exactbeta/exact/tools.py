@@ -81,12 +81,14 @@ def same(x: object, y: object) -> bool:
 
 
 def free_symbols(numbers: Iterable[Exact]) -> set[Any]:
-    return {symbol for number in numbers if number.is_symbolic for symbol in number.expr.free_symbols}
+    return {
+        symbol for number in numbers if number.is_symbolic for symbol in values.to_formula(number._value).free_symbols
+    }
 
 
 def closed_form(x: Exact, most_bits: int = 4096) -> sympy.Expr:
     """Like `x.expr`, but only parts of up to `most_bits` are worked out as fractions."""
-    return x._value if isinstance(x._value, sympy.Expr) else nodes.formula(x._value, most_bits)
+    return x.expr if isinstance(x._value, sympy.Expr) else nodes.formula(x._value, most_bits)
 
 
 def short_fraction(x: Exact) -> sympy.Rational | None:

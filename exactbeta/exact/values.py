@@ -12,16 +12,16 @@ from exactbeta import limits
 from exactbeta.errors import DivisionByZero, InvalidInput, NoClosedForm, TooLarge, Undecided
 from exactbeta.exact import algebra, decide, functions
 from exactbeta.exact.algebra import ONE, ZERO
+from exactbeta.exact.cases import Cases, ordinary_case
 from exactbeta.exact.floats import read_binary
 from exactbeta.exact.held import Power, beta_formula
 from exactbeta.exact.nodes import Real, ball, formula, precision
-from exactbeta.exact.proofs.reader import THETA_NAMES
+from exactbeta.exact.symbols import canonical, theta
 
 Value: TypeAlias = Real | sympy.Expr
+Bindings: TypeAlias = Mapping[Any, Value]
+"""Values by canonical name. The index of a sum is keyed by its very symbol, so no name can capture it."""
 Expr, INFINITIES = sympy.Expr, (sympy.oo, -sympy.oo)
-
-theta = sympy.Symbol("theta", nonnegative=True)
-"""θ, the probability of heads. Any symbol named theta or θ that is passed in is taken to be this one."""
 
 
 def is_infinite(value: Value) -> bool:
@@ -52,6 +52,11 @@ def _settled(expr: sympy.Expr) -> Value:
     if expr is sympy.nan or expr.has(sympy.zoo):
         raise (InvalidInput if expr is sympy.nan else DivisionByZero)("the result is undefined")
     return expr if expr.free_symbols else evaluate(expr)
+
+
+def ordinary(value: Value) -> Value:
+    """The value with its ordinary formula in place of each answer that has other cases."""
+    return _settled(ordinary_case(value)) if isinstance(value, Expr) and value.has(Cases) else value
 
 
 def _extended(numeric: Callable[..., Value], symbolic: Callable[..., Any]) -> Callable[..., Value]:
@@ -163,6 +168,8 @@ def _extreme(side: int, function: Any) -> Callable[..., Value]:
 
 
 def _between(a: Value, b: Value, lo: Value, hi: Value) -> Value:
+    if any(not is_symbolic(end) and (sign(end) < 0 or compare(end, ONE) > 0) for end in (lo, hi)):
+        raise InvalidInput("the limits of an incomplete beta function must lie between 0 and 1")
     return subtract(lower_tail(a, b, hi), lower_tail(a, b, lo))
 
 
@@ -181,7 +188,7 @@ _HEADS: dict[Any, Callable[..., Value]] = {
     sympy.Pow: power,
     Power: power,
     sympy.Abs: absolute,
-    sympy.log: log,
+    sympy.log: lambda x, base=None: log(x) if base is None else divide(log(x), log(base)),
     sympy.Min: _extreme(-1, sympy.Min),
     sympy.Max: _extreme(1, sympy.Max),
     sympy.gamma: _gamma,
@@ -190,14 +197,14 @@ _HEADS: dict[Any, Callable[..., Value]] = {
     sympy.FallingFactorial: lambda x, n: _rising(add(subtract(x, n), ONE), n),
     sympy.catalan: lambda n: divide(ONE, reduce(multiply, (n, add(n, ONE), beta(n, add(n, ONE))))),
     sympy.binomial: binomial,
-    sympy.beta: beta,
+    sympy.beta: lambda a, b=None: beta(a, a if b is None else b),
     sympy.betainc_regularized: _between,
     sympy.betainc: lambda a, b, lo, hi: multiply(beta(a, b), _between(a, b, lo, hi)),
     sympy.UnevaluatedExpr: lambda x: x,
 }
 
 
-def evaluate(expr: Any, bindings: Mapping[str, Value] | None = None) -> Value:
+def evaluate(expr: Any, bindings: Bindings | None = None) -> Value:
     """Turn a sympy expression into a value, putting in the bindings by name. sympy does none of the arithmetic."""
     bindings = bindings or {}
     if expr.is_Rational:
@@ -205,15 +212,17 @@ def evaluate(expr: Any, bindings: Mapping[str, Value] | None = None) -> Value:
     if expr.is_Float:
         return read_binary(*expr._mpf_[:3])
     if expr.is_Symbol:
-        return bindings.get(expr.name, theta if expr.name in THETA_NAMES else expr)
+        return _bound(expr, bindings)
     if is_infinite(expr):
         return expr
     if expr is sympy.pi or expr is sympy.E:
         return functions.call(sympy.pi) if expr is sympy.pi else functions.call(sympy.exp, ONE)
     symbols = expr.free_symbols
-    changed = (symbol.name in bindings or (symbol.name in THETA_NAMES and symbol != theta) for symbol in symbols)
-    if symbols and not any(changed) and not expr.has(sympy.Float, sympy.nan, sympy.zoo, sympy.I):
+    changed = any(_bound(symbol, bindings) is not symbol for symbol in symbols)
+    if symbols and not changed and not expr.has(sympy.Float, sympy.nan, sympy.zoo, sympy.I):
         return expr
+    if isinstance(expr, Cases):
+        return expr.ask(bindings)
     if isinstance(expr, sympy.Piecewise):
         return _piecewise(expr, bindings)
     if isinstance(expr, sympy.Sum):
@@ -222,12 +231,20 @@ def evaluate(expr: Any, bindings: Mapping[str, Value] | None = None) -> Value:
     for head in type(expr).__mro__:
         if head in _HEADS:
             return _HEADS[head](*args)
-    if len(args) == len(expr.args) and any(map(is_symbolic, args)):
+    if len(args) == len(expr.args) and any(map(is_symbolic, args)) and not isinstance(expr, sympy.Limit):
         return _settled(expr.func(*map(to_formula, args)))
     raise InvalidInput(f"{expr} is not a real number that exactbeta can evaluate")
 
 
-def _condition(condition: Any, bindings: Mapping[str, Value]) -> Any:
+def _bound(symbol: Any, bindings: Bindings) -> Value:
+    if symbol in bindings:
+        return bindings[symbol]
+    name = canonical(symbol.name)
+    is_other_theta = name == theta.name and symbol != theta
+    return bindings.get(name, theta if is_other_theta else symbol)
+
+
+def _condition(condition: Any, bindings: Bindings) -> Any:
     if not condition.is_Relational:
         return condition.func(*(_condition(part, bindings) for part in condition.args)) if condition.args else condition
     left, right = (evaluate(side, bindings) for side in condition.args)
@@ -236,7 +253,7 @@ def _condition(condition: Any, bindings: Mapping[str, Value]) -> Any:
     return condition.func(sympy.Integer(compare(left, right)), 0)
 
 
-def _piecewise(expr: Any, bindings: Mapping[str, Value]) -> Value:
+def _piecewise(expr: Any, bindings: Bindings) -> Value:
     branches: list[tuple[Any, Any]] = []
     for branch, written in expr.args:
         condition = _condition(written, bindings)
@@ -249,31 +266,41 @@ def _piecewise(expr: Any, bindings: Mapping[str, Value]) -> Value:
     return _settled(sympy.Piecewise(*branches) if branches else sympy.nan)
 
 
-def _outermost(expr: Any, bindings: Mapping[str, Value]) -> tuple[Any, Any, Value, Value]:
+def _outermost(expr: Any, bindings: Bindings) -> tuple[Any, Any, Value, Value]:
     """A sum's term, index, and first and last values of the index."""
     *inner, (index, first, last) = expr.limits
     term = sympy.Sum(expr.function, *inner) if inner else expr.function
     return term, index, evaluate(first, bindings), evaluate(last, bindings)
 
 
-def _summed(expr: Any, bindings: Mapping[str, Value]) -> Value:
+def _summed(expr: Any, bindings: Bindings) -> Value:
     term, index, first, last = _outermost(expr, bindings)
+    if not all(is_symbolic(end) or (isinstance(end, fmpq) and end.q == 1) for end in (first, last)):
+        raise InvalidInput(f"the limits of a sum must be whole numbers, and those of {expr} are not")
     if not (isinstance(first, fmpq) and isinstance(last, fmpq)):
-        if not (is_symbolic(first) or is_symbolic(last)):
-            raise InvalidInput(f"{expr} is not a finite sum")
-        kept = to_formula(evaluate(term, {**bindings, index.name: index}))
-        return sympy.Sum(kept, (index, to_formula(first), to_formula(last)))
+        incoming = {s for value in bindings.values() if isinstance(value, Expr) for s in value.free_symbols}
+        kept = sympy.Dummy(index.name, **index.assumptions0) if index in incoming else index
+        body = to_formula(evaluate(term, {**bindings, index: kept}))
+        return sympy.Sum(body, (kept, to_formula(first), to_formula(last)))
     if _count(expr, bindings) > limits.SUMMED_TERMS:
         raise TooLarge(f"a sum in a formula is limited to {limits.SUMMED_TERMS:,} terms; ask with numbers instead")
-    indices = range(int(first.ceil()), int(last.floor()) + 1)
-    return total([ZERO, *(evaluate(term, {**bindings, index.name: fmpq(k)}) for k in indices)])
+    indices, direction = _indices(first, last)
+    return multiply(direction, total([ZERO, *(evaluate(term, {**bindings, index: fmpq(k)}) for k in indices)]))
 
 
-def _count(expr: Any, bindings: Mapping[str, Value]) -> int:
+def _indices(first: fmpq, last: fmpq) -> tuple[range, fmpq]:
+    """As in sympy, a sum with reversed limits is minus the sum of the terms strictly between them (Karr)."""
+    start, stop = int(first.floor()), int(last.floor()) + 1
+    return (range(start, stop), ONE) if start <= stop else (range(stop, start), -ONE)
+
+
+def _count(expr: Any, bindings: Bindings) -> int:
     """About how many terms a sum has, those of sums inside it included, judging by its two ends."""
     if not isinstance(expr, sympy.Sum):
         return sum(_count(arg, bindings) for arg in expr.args)
     term, index, first, last = _outermost(expr, bindings)
     if not (isinstance(first, fmpq) and isinstance(last, fmpq)):
         return 0
-    return int((last - first + 1).floor()) * max(1, *(_count(term, {**bindings, index.name: k}) for k in (first, last)))
+    indices, _ = _indices(first, last)
+    inner = max(1, *(_count(term, {**bindings, index: k}) for k in (first, last)))
+    return (indices.stop - indices.start) * inner

@@ -1,8 +1,9 @@
-"""Reading and checking arguments. A symbol is taken to lie in its valid range unless its assumptions say otherwise."""
+"""Reading and checking arguments. A formula comes back with its valid range as conditions."""
 
 import reprlib
-from collections.abc import Sized
+from collections.abc import Sequence, Sized
 from itertools import islice
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -12,29 +13,59 @@ from numpy.typing import NDArray
 from exactbeta import limits
 from exactbeta.errors import InvalidInput, NoClosedForm, TooLarge
 from exactbeta.exact import Exact, read, read_count, theta
+from exactbeta.exact.formulas import conditions_of, given, requiring
 from exactbeta.exact.tools import ONE, ZERO, is_infinite, is_plainly_positive
 
 
 def is_array(value: Any) -> bool:
-    """Whether a question is asked of many values, and so answered in floats."""
-    return isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0
+    """Whether a question is asked of many values, and so answered in floats: anything that NumPy takes as an array."""
+    if isinstance(value, str | Number | sympy.Symbol):
+        return False
+    return isinstance(value, list | tuple | range) or np.ndim(value) > 0
 
 
-def floats(values: Any, name: str) -> NDArray[np.float64]:
-    """An array of floats. Text and exact numbers in it go through the reader of numbers."""
+def as_array(values: Any, name: str) -> NDArray[Any]:
+    """The elements as they were given, each float in its own type, and NaN for one that is masked."""
+    if np.ma.isMaskedArray(values):
+        return np.ma.filled(values if values.dtype.kind == "f" else values.astype(object), np.nan)
     try:
         array = np.asarray(values)
     except ValueError:
         raise InvalidInput(f"{name} is ragged; give an array, or lists of equal length") from None
+    return array if array.dtype.kind in "fiub" else np.asarray(values, dtype=object)
+
+
+def items(values: Any, name: str) -> NDArray[np.object_]:
+    """The elements as scalars for the reader of numbers. A narrow float keeps its type, which says what it means."""
+    array = as_array(values, name)
+    if is_narrow(array):
+        return np.fromiter(array.flat, object, array.size).reshape(array.shape)
+    return array.astype(object) if np.ma.isMaskedArray(values) else np.asarray(values, dtype=object)
+
+
+def is_narrow(array: NDArray[Any]) -> bool:
+    return array.dtype.kind == "f" and array.itemsize < 8
+
+
+def floats(values: Any, name: str) -> NDArray[Any]:
+    """An array of float64, or of the narrower floats given. Text and exact numbers go through the reader of numbers."""
+    array = as_array(values, name)
     if array.dtype.kind in "fiub":
-        return array.astype(np.float64, copy=False)
-    items = np.asarray(values, dtype=object)
+        return array if is_narrow(array) else array.astype(np.float64, copy=False)
     return np.array(
-        [item if isinstance(item, float) else float(read(item, name)) for item in items.flat], np.float64
-    ).reshape(items.shape)
+        [item if isinstance(item, float) else float(read(item, name)) for item in array.flat], np.float64
+    ).reshape(array.shape)
 
 
-def probabilities(values: Any, name: str) -> NDArray[np.float64]:
+def common_shape(arrays: Sequence[NDArray[Any]], names: Sequence[str]) -> tuple[int, ...]:
+    try:
+        return np.broadcast_shapes(*(array.shape for array in arrays))
+    except ValueError:
+        shapes = ", ".join(f"{name} has shape {array.shape}" for name, array in zip(names, arrays, strict=True))
+        raise InvalidInput(f"{shapes}, and these do not broadcast; add an axis with [:, None]") from None
+
+
+def probabilities(values: Any, name: str) -> NDArray[Any]:
     array = floats(values, name)
     if (outside := (array < 0) | (array > 1)).any():
         raise InvalidInput(f"{name}={array[outside].flat[0]} is not between 0 and 1")
@@ -64,21 +95,14 @@ def is_not_positive(value: Exact) -> bool:
 def positive(number: Any, name: str) -> Exact:
     if is_plainly_positive(value := read(number, name)):
         return value
-    finite(value, name)
-    if is_not_positive(value):
-        raise InvalidInput(f"{name}={value} is not positive")
-    return value
+    return requiring(finite(value, name), "positive", name)
 
 
 def weight(number: Any, name: str) -> Exact:
     if is_plainly_positive(value := read(number, name)):
         return value
-    finite(value, name)
-    if value.is_symbolic and not value.expr.is_negative:
-        return value
-    if value.is_symbolic or value < 0:
-        raise InvalidInput(f"{name}={value} is negative")
-    return value if value else ZERO
+    value = requiring(finite(value, name), "nonnegative", name)
+    return value if value.is_symbolic or value else given(ZERO, conditions_of(value))
 
 
 def probability(number: Any, name: str) -> Exact:
@@ -87,7 +111,7 @@ def probability(number: Any, name: str) -> Exact:
     finite(value, name)
     if value.is_symbolic:
         if not (value.expr.is_negative or (value.expr - 1).is_positive):
-            return value
+            return requiring(requiring(value, "nonnegative", name), "nonnegative", f"1 - {name}", of=1 - value)
     elif ZERO < value < ONE:
         return value
     elif value in (ZERO, ONE):
@@ -120,10 +144,7 @@ def overlapping(lo: Any, hi: Any) -> tuple[Exact, Exact]:
 
 def count(number: Any, name: str) -> Exact:
     if isinstance(number, sympy.Expr | Exact) and read(number, name).is_symbolic:
-        value = weight(number, name)
-        if value.expr.is_integer is False:
-            raise InvalidInput(f"{name}={value} is not a whole number")
-        return value
+        return requiring(weight(number, name), "whole", name)
     return Exact(read_count(number, name))
 
 

@@ -1,26 +1,23 @@
 """Putting values in for the symbols of a measure, with the checks that they would have had as arguments."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 from exactbeta.errors import ImpossibleData, InvalidInput
 from exactbeta.exact import Exact
+from exactbeta.exact.conditions import naming, remaining
+from exactbeta.exact.formulas import Bindings, put_in, unwrapped
 from exactbeta.exact.tools import is_zero
 from exactbeta.model import arguments
 from exactbeta.model.measure import Measure
 from exactbeta.model.pieces import Atom, Piece, Slab
 
-Bindings = Mapping[str, Exact]
-
 
 def put(number: Exact, values: Bindings, check: Callable[[Any, str], Exact], name: str) -> Exact:
     if not number.is_symbolic:
         return number
-    try:
-        return check(number.subs(values), name)
-    except InvalidInput as error:
-        given = ", ".join(f"{symbol}={value}" for symbol, value in values.items())
-        raise InvalidInput(f"with {given}: {error}") from None
+    with naming(unwrapped(values)):
+        return check(put_in(number, values), name)
 
 
 def bound_counts(heads: Exact, tails: Exact, values: Bindings) -> tuple[Exact, Exact]:
@@ -39,7 +36,10 @@ def bound_measure(measure: Measure, values: Bindings) -> Measure:
     masses = [put(mass, values, arguments.weight, "weight") for mass, _ in measure.seeds]
     if all(map(is_zero, masses)):
         raise InvalidInput("with these values every weight is zero; at least one must be positive")
-    bound = Measure(zip(masses, pieces, strict=True), *bound_counts(measure.heads, measure.tails, values))
+    counts = bound_counts(measure.heads, measure.tails, values)
+    with naming(bindings := unwrapped(values)):  # a lambdified count need not be whole
+        needs = remaining([condition for condition in measure.conditions if condition.kind != "whole"], bindings)
+    bound = Measure(zip(masses, pieces, strict=True), *counts, needs)
     if not bound.live:
         raise ImpossibleData("with these values the data have probability 0; leave some mass inside (0, 1)")
     return bound

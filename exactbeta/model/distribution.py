@@ -9,16 +9,18 @@ import sympy
 
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import Exact, theta
-from exactbeta.exact.tools import HALF, ONE, closed_form, same
+from exactbeta.exact.conditions import Conditions
+from exactbeta.exact.formulas import Bindings, conditions_of, given
+from exactbeta.exact.tools import HALF, ONE, closed_form
 from exactbeta.lazy import lazy
 from exactbeta.model import arguments, quantiles, regions
-from exactbeta.model.binding import Bindings, bound_measure
+from exactbeta.model.binding import bound_measure
 from exactbeta.model.equivalence import equivalent, equivalent_hash
 from exactbeta.model.measure import Measure
 from exactbeta.model.names import describe
 from exactbeta.model.pieces import Slab
 from exactbeta.model.predictive import Predictive
-from exactbeta.model.questions import Answer, Quantity
+from exactbeta.model.questions import EXTENT, Answer, Quantity
 
 PRINTABLE_BITS = 14_000
 
@@ -66,18 +68,19 @@ class Distribution(Quantity):
     @property
     def a(self) -> Exact:
         """The first shape of a single beta."""
-        return self._beta().a
+        return given(self._beta().a, self._conditions())
 
     @property
     def b(self) -> Exact:
         """The second shape of a single beta."""
-        return self._beta().b
+        return given(self._beta().b, self._conditions())
 
     @lazy
     def components(self) -> tuple[tuple[Exact, "Distribution"], ...]:
         """Pairs of weight and distribution: flat, in the order given, zero weights included."""
-        singles = (Distribution(Measure([(ONE, piece)])) for _, piece in self.measure.parts)
-        return tuple(zip(self.measure.weights(), singles, strict=True))
+        needs = self._conditions()
+        singles = (Distribution(Measure([(ONE, piece)], conditions=needs)) for _, piece in self.measure.parts)
+        return tuple(zip((given(weight, needs) for weight in self.measure.weights()), singles, strict=True))
 
     def truncate(self, lo: Any, hi: Any) -> "Distribution":
         """The distribution given that lo ≤ θ ≤ hi."""
@@ -85,11 +88,12 @@ class Distribution(Quantity):
         clipped = self.measure.clipped(start, stop)
         if not clipped.live:
             raise InvalidInput(f"{self} has no mass from lo={start} to hi={stop}; choose an interval that has some")
-        return Distribution(clipped)
+        return Distribution(clipped.with_mass("positive", "the mass from lo to hi"))
 
     def support(self) -> tuple[Exact, Exact]:
         """The lowest and the highest possible value."""
-        return self.measure.breaks[0], self.measure.breaks[-1]
+        needs = self._conditions("support")
+        return given(self.measure.breaks[0], needs), given(self.measure.breaks[-1], needs)
 
     def lambdify(self, name: str = "pdf", backend: str = "numpy") -> Callable[..., Any]:
         """A question as a function for "numpy" or "mpmath". It takes θ or p first, and free symbols by name."""
@@ -111,6 +115,20 @@ class Distribution(Quantity):
     def _bound(self, values: Bindings) -> "Distribution":
         return Distribution(bound_measure(self.measure, values)) if self.measure.symbols else self
 
+    def _symbols(self) -> set[Any]:
+        return self.measure.symbols if self.measure.conditions else set()
+
+    def _conditions(self, name: str = "") -> Conditions:
+        return self.measure.support_conditions if name in EXTENT else self.measure.conditions
+
+    def _ordinary(self, name: str, *points: Exact) -> list[Any]:
+        if name == "mode":
+            slab = self.measure.single
+            return [shape.expr > 1 for shape in (slab.a, slab.b) if shape.is_symbolic] if isinstance(slab, Slab) else []
+        if name in ("pmf", "ppf", "isf"):
+            return []
+        return [relation for x in points if x.is_symbolic for relation in (x.expr >= 0, x.expr <= 1)]
+
     def _pmf(self, x: Exact) -> Exact:
         return self.measure.pmf(x)
 
@@ -126,63 +144,53 @@ class Distribution(Quantity):
         return quantiles.quantile(self.measure, p)
 
     def _prob(self, lo: Exact, hi: Exact) -> Exact:
-        for ends, share in self._last_hdi[:]:
-            if same(ends, (lo, hi)):
-                return share
+        if (known := regions.known_mass(self.measure, lo, hi)) is not None:
+            return known
         if any(end.is_symbolic or quantiles.known_cdf(self.measure, end) is not None for end in (lo, hi)):
             return super()._prob(lo, hi)
         return self.measure.prob(lo, hi)
 
     def mean(self) -> Exact:
         """E[θ], which is also the chance that the next flip is heads."""
-        return self.measure.mean
+        return given(self.measure.mean, self._conditions())
 
     def var(self) -> Exact:
         """E[θ²] - E[θ]²."""
-        return self.measure.var
+        return given(self.measure.var, self._conditions())
 
     def std(self) -> Exact:
         """The square root of the variance."""
-        return self.measure.var**HALF
+        return given(self.measure.var**HALF, self._conditions())
 
     def moment(self, k: Any) -> Exact:
         """E[θ^k], for a whole k ≥ 0."""
         order = arguments.count(k, "k")
-        return self.measure.expect(lambda piece: piece.moment(order))
+        moment = self.measure.expect(lambda piece: piece.moment(order))
+        return given(moment, self._conditions() | conditions_of(order))
 
     def mode(self) -> Exact:
-        """The most likely value: the heaviest atom, or else the highest peak. Raises where it is not unique.
+        """The most likely value: the heaviest atom in the 95% region, or else the highest peak. Raises if not unique.
 
         For symbolic shapes this is (a - 1)/(a + b - 2), the peak for shapes above 1; its `subs` is right for any.
         """
-        return self._formula(regions.mode(self.measure), "mode")
+        return self._answer("mode", regions.mode(self.measure))
 
     def hdr(self, mass: Any = 0.95) -> tuple[tuple[Exact, Exact], ...]:
-        """The highest-density region, as (lo, hi) pairs. An atom counts as densest and appears as (x, x).
+        """The highest-density region, as (lo, hi) pairs. An atom that stands alone appears as (x, x).
 
         >>> import exactbeta as eb
         >>> [(f"{lo:.3f}", f"{hi:.3f}") for lo, hi in eb.beta("1/2", "1/2").hdr(0.95)]
         [('0.000', '0.461'), ('0.539', '1.000')]
         """
         share = arguments.mass(arguments.numeric(mass, "mass"))
-        region = tuple(regions.highest_density(self.measure, share))
-        if len(region) == 1 and not self.measure.atoms[0]:
-            self._last_hdi[:] = [(region[0], share)]
-        return region
-
-    @lazy
-    def _last_hdi(self) -> list[tuple[regions.Interval, Exact]]:
-        """Kept so that `prob` gives back its mass exactly, which digits alone could never prove."""
-        return []
+        return tuple(regions.highest_density(self.measure, share))
 
     def hdi(self, mass: Any = 0.95) -> tuple[Exact, Exact]:
-        """The highest-density interval. Raises where the region is in several pieces; `hdr` gives those."""
-        region = self.hdr(mass)
-        if len(region) > 1:
-            raise InvalidInput(
-                f"the highest-density region of {self} is in {len(region):,} pieces; ask for hdr({mass})"
-            )
-        return region[0]
+        """The highest-density interval; a run of neighbouring atoms is one. Raises where there are several."""
+        runs = regions.runs(self.measure, self.hdr(mass))
+        if len(runs) > 1:
+            raise InvalidInput(f"the highest-density region of {self} is in {len(runs):,} pieces; ask for hdr({mass})")
+        return runs[0].lo, runs[0].hi
 
     def rvs(self, size: Any = None, *, rng: Any = None) -> Any:
         """Random draws as floats. `rng` is a seed or a NumPy `Generator`."""

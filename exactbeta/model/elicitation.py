@@ -9,6 +9,7 @@ import mpmath
 
 from exactbeta.errors import InvalidInput, TooLarge, Undecided
 from exactbeta.exact import Exact
+from exactbeta.exact.formulas import requiring
 from exactbeta.exact.tools import HALF, ONE, ZERO, binary, lower_tail
 from exactbeta.model import arguments
 from exactbeta.model.distribution import Distribution
@@ -26,7 +27,7 @@ def _inner(number: Any, name: str) -> Exact:
     value = arguments.probability(number, name)
     if value is ZERO or value is ONE:
         raise InvalidInput(f"{name}={value} is not possible for a beta; it must be strictly between 0 and 1")
-    return value
+    return requiring(requiring(value, "positive", name), "positive", f"1 - {name}", of=1 - value)
 
 
 def beta_from_mean(mean: Any, *, concentration: Any = None, std: Any = None) -> Distribution:
@@ -62,6 +63,7 @@ def beta_from_mode(mode: Any, *, concentration: Any) -> Distribution:
     omega, kappa = arguments.probability(mode, "mode"), arguments.finite(concentration, "concentration")
     if arguments.is_not_positive(kappa - 2):
         raise InvalidInput(f"concentration={kappa} gives no single mode; it must be above 2")
+    kappa = requiring(kappa, "positive", "concentration - 2", of=kappa - 2)
     return beta(omega * (kappa - 2) + 1, (1 - omega) * (kappa - 2) + 1)
 
 

@@ -2,6 +2,7 @@
 
 from exactbeta.exact import Exact, theta
 from exactbeta.exact.curves.kernel import cells
+from exactbeta.exact.formulas import as_number
 from exactbeta.exact.tools import same
 from exactbeta.model.measure import Measure
 from exactbeta.model.pieces import Atom, Slab
@@ -26,4 +27,6 @@ def equivalent(first: Measure, second: Measure) -> bool:
 
 
 def equivalent_hash(measure: Measure) -> int:
-    return 0 if measure.symbols else hash(float(measure.mean))
+    """Equal measures have equal means, and a formula for a mean may be a number in disguise."""
+    mean = as_number(measure.mean)
+    return 0 if mean is None else hash(float(mean))

@@ -8,6 +8,7 @@ import sympy
 
 from exactbeta.errors import ImpossibleData
 from exactbeta.exact import Exact, theta
+from exactbeta.exact.formulas import given
 from exactbeta.exact.tools import is_zero
 from exactbeta.lazy import lazy
 from exactbeta.model.conjugacy import exact_update
@@ -39,12 +40,13 @@ class Inference:
     @lazy
     def posterior(self) -> Distribution:
         """P(θ|D). It can be the prior of the next update."""
-        return Distribution(self.prior.measure.tilted(*self.counts))
+        return Distribution(self.prior.measure.tilted(*self.counts).with_mass("possible", "P(D)"))
 
     @lazy
     def evidence(self) -> Exact:
         """P(D), the probability of this one sequence of flips, with no binomial coefficient."""
-        return self.posterior.measure.total / self.prior.measure.total
+        posterior = self.posterior.measure
+        return given(posterior.total / self.prior.measure.total, posterior.conditions)
 
     @property
     def likelihood(self) -> sympy.Expr:
@@ -86,11 +88,18 @@ def is_possible(prior: Distribution, counts: tuple[Exact, Exact]) -> bool:
 
 
 def infer(
-    prior: Distribution, flips: Any = None, *, heads: Any = None, tails: Any = None, trials: Any = None
+    prior: Distribution,
+    flips: Any = None,
+    *,
+    heads: Any = None,
+    tails: Any = None,
+    trials: Any = None,
+    success: Any = None,
 ) -> Inference:
     """Apply Bayes' rule: P(θ|D) = P(D|θ) P(θ) / P(D).
 
-    The data are flips (text of H/T or 1/0, or any sequence of 0/1), or heads with tails or trials.
+    The data are flips (text of H/T or 1/0, or any sequence of 0/1), or heads with tails or trials. Flips may
+    have any two labels, if `success` names the one that counts as heads.
 
     >>> from exactbeta import beta
     >>> result = infer(beta(3, 3), heads=10, tails=30)
@@ -98,9 +107,11 @@ def infer(
     (beta(13, 33), 2/63272047839)
     >>> infer(beta(3, 3), "HTTT").evidence
     5/84
+    >>> infer(beta(3, 3), ["PASS", "FAIL", "pass"], success="PASS").posterior
+    beta(5, 4)
     """
     checked(prior, "prior")
-    counts = read_data(flips, heads, tails, trials)
+    counts = read_data(flips, heads, tails, trials, success)
     if not is_possible(prior, counts):
         raise ImpossibleData(
             f"{prior} gives heads={counts[0]}, tails={counts[1]} probability 0; use a prior with mass inside (0, 1)"

@@ -2,16 +2,21 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import suppress
 from itertools import accumulate
 from typing import Any
 
 import sympy
 
+from exactbeta.errors import Undecided
 from exactbeta.exact import Exact
 from exactbeta.exact.columns import Column, column
+from exactbeta.exact.conditions import NONE, Conditions, Kind
 from exactbeta.exact.curves.kernel import Term, edges
-from exactbeta.exact.curves.levels import Segment, segments
-from exactbeta.exact.curves.polynomials import mirrored, to_formula
+from exactbeta.exact.curves.levels import Segment, segments, symmetrised
+from exactbeta.exact.curves.polynomials import to_formula
+from exactbeta.exact.formulas import conditions_of, required
+from exactbeta.exact.nodes import fingerprint
 from exactbeta.exact.tools import (
     HALF,
     ONE,
@@ -25,6 +30,7 @@ from exactbeta.exact.tools import (
     is_zero,
     negligible,
     ordered,
+    rough,
     same,
     total,
 )
@@ -52,20 +58,53 @@ class Seeds(tuple[Part, ...]):
 class Measure:
     """The seeds, each a mass and a piece, multiplied by θ^heads (1-θ)^tails.
 
-    Masses stay unnormalised, and an update only adds to the counts, so a chain of updates does not grow.
+    Masses stay unnormalised, and an update only adds to the counts, so a chain of updates does not grow. The
+    conditions are those on every symbol that went into it.
     """
 
-    def __init__(self, seeds: Iterable[Part], heads: Exact = ZERO, tails: Exact = ZERO) -> None:
-        self.seeds, self.heads, self.tails = seeds if isinstance(seeds, Seeds) else Seeds(seeds), heads, tails
+    def __init__(
+        self, seeds: Iterable[Part], heads: Exact = ZERO, tails: Exact = ZERO, conditions: Conditions = NONE
+    ) -> None:
+        self.seeds = seeds if isinstance(seeds, Seeds) else Seeds(seeds)
+        self.heads, self.tails, self.conditions = heads, tails, conditions
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Measure, (tuple(self.seeds), self.heads, self.tails)
+        return Measure, (tuple(self.seeds), self.heads, self.tails, self.conditions)
 
     def tilted(self, heads: Exact, tails: Exact) -> "Measure":
-        return Measure(self.seeds, self.heads + heads, self.tails + tails)
+        needs = self.conditions | conditions_of(heads, tails)
+        return Measure(self.seeds, self.heads + heads, self.tails + tails, needs)
 
     def clipped(self, lo: Exact, hi: Exact) -> "Measure":
-        return Measure(_reweighted(self.parts, lambda piece: piece.clipped(lo, hi)))
+        return Measure(_reweighted(self.parts, lambda piece: piece.clipped(lo, hi)), conditions=self.conditions)
+
+    def with_mass(self, kind: Kind, name: str) -> "Measure":
+        """The measure, on the condition that some of its mass is left. A slab keeps some under any data."""
+        if not (self.conditions and free_symbols([self.heads, self.tails, *numbers_in(self.seeds)])):
+            return self
+        masses = [
+            mass * piece.tilted(self.heads, self.tails)[0] if isinstance(piece, Atom) else mass
+            for mass, piece in self.seeds
+        ]
+        if any(not (mass.is_symbolic or is_zero(mass)) for mass in masses):
+            return self
+        return Measure(self.seeds, self.heads, self.tails, self.conditions | required(total(masses), kind, name))
+
+    @lazy
+    def support_conditions(self) -> Conditions:
+        """The conditions, and those under which the support is that of all the live parts."""
+        if not self.conditions or self.single is not None:
+            return self.conditions
+        return self.conditions.union(*(required(mass, "positive", "a weight") for mass, _ in self.live))
+
+    @lazy
+    def mirrored(self) -> "Measure":
+        """The distribution of 1 - θ."""
+        if self.single is not None:
+            return Measure([(ONE, self.single.mirrored())])
+        if self.is_symmetric:
+            return self
+        return Measure(((mass, piece.mirrored()) for mass, piece in self.seeds), self.tails, self.heads)
 
     @lazy
     def _grid(self) -> tuple[Column, Column] | None:
@@ -110,7 +149,7 @@ class Measure:
         """The probability of each different piece."""
         groups: dict[Hashable, list[Part]] = {}
         for part in self.live:
-            groups.setdefault(getattr(part[1], "_fingerprint", part[1]), []).append(part)
+            groups.setdefault(fingerprint(part[1]), []).append(part)
         return {key: (total(mass for mass, _ in group) / self.norm, group[0][1]) for key, group in groups.items()}
 
     @lazy
@@ -160,6 +199,8 @@ class Measure:
         if self._grid:
             points, masses = self._grid
             return (masses * points * points).total() / self.total - self.mean**2
+        if self.upright is not self:
+            return self.upright.var
         if self.single is not None:
             return self.single.var()
         centre = ZERO if self.dominant is None else self.live[self.dominant][1].moment(ONE)
@@ -282,14 +323,43 @@ class Measure:
 
     @lazy
     def segments(self) -> list[Segment]:
-        return segments(self.terms)
+        found = segments(self.terms)
+        return symmetrised(found) if self.is_symmetric else found
 
     @lazy
     def is_symmetric(self) -> bool:
         """Whether the form shows that θ and 1 - θ have the same distribution."""
+        if self.single is not None:
+            return same(self.single, self.single.mirrored())
         if self._grid and self.mean != HALF:
             return False
-        return same(self, Measure((mass, _mirrored(piece)) for mass, piece in self.live))
+        with suppress(Undecided):
+            for weight, piece in self.merged.values():
+                image = self.merged.get(fingerprint(piece.mirrored()))
+                if image is None or not (same(weight, image[0]) or weight == image[0]):
+                    return False
+            return True
+        return False
+
+    @lazy
+    def leans_high(self) -> bool:
+        """Whether answers are taken from the mirror image. Mirror images then share them, so are proved equal."""
+        slab = self.single
+        if isinstance(slab, Slab) and slab.is_plain:
+            return rough(slab.a - slab.b) > 0
+        return not self.is_symmetric and rough(self.mean - HALF) > 0
+
+    @lazy
+    def upright(self) -> "Measure":
+        """The measure or its mirror image, for answers that are the same for both. Fractions need no such choice."""
+        is_rational = not self.slabs or (isinstance(self.single, Slab) and self.single.is_plain)
+        if is_rational or self.symbols or not self.leans_high or self.mirrored.leans_high:
+            return self
+        return self.mirrored
+
+    @property
+    def _image(self) -> tuple["Measure", Exact]:
+        return self.mirrored, ONE
 
 
 def numbers_in(parts: Iterable[Part]) -> list[Exact]:
@@ -317,12 +387,6 @@ def normalised(masses: list[Exact]) -> list[Exact]:
     if (top := _dominant(masses)) is not None:
         weights[top] = 1 - total(masses[:top] + masses[top + 1 :]) / whole
     return weights
-
-
-def _mirrored(piece: Piece) -> Piece:
-    if isinstance(piece, Atom):
-        return Atom(1 - piece.x)
-    return Slab(piece.b, piece.a, 1 - piece.hi, 1 - piece.lo, mirrored(piece.q))
 
 
 def _indicator(condition: Any) -> Exact:

@@ -19,6 +19,7 @@ from exactbeta.exact.tools import (
     is_short_rational,
     is_whole,
     is_zero,
+    rough,
     same,
     two_routes,
 )
@@ -42,6 +43,17 @@ class Line(NamedTuple):
 
 
 SAME = Line()
+
+
+def is_ahead(x: Measure, y: Measure, line: Line = SAME) -> bool:
+    """Whether line(X) has the greater mean or, where the means are level, X has the greater variance."""
+    return (rough(line.at(x.mean) - y.mean) or rough(x.var - y.var)) > 0
+
+
+def oriented(x: Measure, y: Measure) -> tuple[Measure, Measure]:
+    """X and Y, or 1 - Y and 1 - X, which have the same difference. Both pairs give the same choice."""
+    is_high = (rough(x.mean + y.mean - 1) or rough(x.var - y.var)) > 0
+    return (y.mirrored, x.mirrored) if is_high else (x, y)
 
 
 def _cuts(terms: Sequence[Term], breaks: Sequence[Exact], line: Line) -> list[tuple[Exact, Exact]]:
@@ -125,7 +137,8 @@ def exceeds(x: Slab, y: Slab) -> Exact:
     if count and count.below <= TABLE_TERMS:
         numeric = count.chance()
     else:
-        numeric = against_cdfs(Measure([(ONE, x)]), [Measure([(ONE, y)])])
+        first, second = oriented(Measure([(ONE, x)]), Measure([(ONE, y)]))
+        numeric = against_cdfs(first, [second])
     if not (count and opposite):
         return numeric
     if count.below <= opposite.below:

@@ -8,6 +8,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from exactbeta.exact import Exact
+from exactbeta.exact.curves import polynomials
 from exactbeta.exact.curves.kernel import Kernel
 from exactbeta.exact.tools import ONE, ZERO, is_zero
 from exactbeta.model.conjugacy import exact_update
@@ -28,6 +29,9 @@ class Atom:
 
     def clipped(self, lo: Exact, hi: Exact) -> tuple[Exact, "Atom"]:
         return ONE if lo <= self.x <= hi else ZERO, self
+
+    def mirrored(self) -> "Atom":
+        return Atom(1 - self.x)
 
     def moment(self, k: Exact) -> Exact:
         return self.x if k is ONE else self.x**k
@@ -50,6 +54,9 @@ class Slab(Kernel):
             return ZERO, self
         new = Slab(self.a, self.b, lo, hi, self.q)
         return ONE if new is self else self.probability(lo, hi), new
+
+    def mirrored(self) -> "Slab":
+        return Slab(self.b, self.a, 1 - self.hi, 1 - self.lo, polynomials.mirrored(self.q))
 
     def probability(self, lo: Exact, hi: Exact) -> Exact:
         """The mass between two points of the slab's own interval."""

@@ -9,11 +9,15 @@ import sympy
 
 from exactbeta.errors import NoClosedForm
 from exactbeta.exact import Exact
+from exactbeta.exact.conditions import Conditions
+from exactbeta.exact.formulas import Bindings, conditions_of, given
 from exactbeta.exact.tools import (
     HALF,
+    INFINITY,
     ONE,
     ZERO,
     binomial,
+    free_symbols,
     is_infinite,
     is_zero,
     lower_tail,
@@ -25,14 +29,14 @@ from exactbeta.exact.tools import (
 )
 from exactbeta.lazy import lazy
 from exactbeta.model import arguments
-from exactbeta.model.binding import Bindings, bound_measure, put
+from exactbeta.model.binding import bound_measure, put
 from exactbeta.model.equivalence import equivalent, equivalent_hash
 from exactbeta.model.measure import Measure
 from exactbeta.model.names import describe
 from exactbeta.model.overlap import exceeds
 from exactbeta.model.pieces import Atom, Piece, Slab
 from exactbeta.model.quantiles import normal_score, rough_std
-from exactbeta.model.questions import Answer, Quantity, exactly_on_arrays
+from exactbeta.model.questions import EXTENT, Answer, Quantity, exactly_on_arrays
 
 CHAIN = 256  # a run of the recurrence starts afresh this often, so that no answer holds on to a long one
 SUMMED_FLIPS = 40  # up to this many flips a tail is the sum of its terms
@@ -65,7 +69,7 @@ class Predictive(Quantity):
     def _function(self, name: str) -> Callable[..., Any]:
         from exactbeta.model.functions import predictive_function
 
-        return exactly_on_arrays(self.prob) if name == "prob" else predictive_function(self, name)
+        return exactly_on_arrays(self.prob, "lo", "hi") if name == "prob" else predictive_function(self, name)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Predictive):
@@ -78,6 +82,18 @@ class Predictive(Quantity):
     def _bound(self, values: Bindings) -> "Predictive":
         measure = bound_measure(self.measure, values) if self.measure.symbols else self.measure
         return Predictive(measure, put(self.flips, values, arguments.count, "n"))
+
+    def _symbols(self) -> set[Any]:
+        return self.measure.symbols | free_symbols([self.flips]) if self._conditions() else set()
+
+    def _conditions(self, name: str = "") -> Conditions:
+        of_theta = self.measure.support_conditions if name in EXTENT else self.measure.conditions
+        return of_theta | conditions_of(self.flips)
+
+    def _ordinary(self, name: str, *points: Exact) -> list[Any]:
+        counts = [k.expr for k in points if k.is_symbolic or (self.flips.is_symbolic and 0 < k < INFINITY)]
+        whole = [sympy.Contains(k, sympy.S.Integers) for k in counts if k.free_symbols]
+        return [*whole, *(k >= 0 for k in counts), *(k <= self.flips.expr for k in counts)]
 
     def pmf(self, k: Any) -> Answer:
         """The probability of exactly k heads."""
@@ -127,6 +143,8 @@ class Predictive(Quantity):
             k = sympy.Dummy("k", integer=True, nonnegative=True)
             limits = (k, x.expr + 1, n.expr) if upper else (k, 0, x.expr)
             return Exact(sympy.Sum(self._pmf(Exact(k)).expr, limits))
+        if n > SUMMED_FLIPS and 2 * x + 1 == n and self.measure.is_symmetric:
+            return HALF
         self._held[upper] = tail = self.measure.expect(lambda piece: _piece_tail(piece, n, x, upper))
         return tail
 
@@ -154,17 +172,16 @@ class Predictive(Quantity):
 
     def mean(self) -> Exact:
         """n E[θ]."""
-        return self.flips * self.measure.mean
+        return given(self.flips * self.measure.mean, self._conditions())
 
     def var(self) -> Exact:
         """n E[θ(1-θ)] + n² Var θ."""
-        return (
-            self.flips * self.measure.expect(lambda piece: piece.tilted(ONE, ONE)[0]) + self.flips**2 * self.measure.var
-        )
+        within = self.flips * self.measure.upright.expect(lambda piece: piece.tilted(ONE, ONE)[0])
+        return given(within + self.flips**2 * self.measure.var, self._conditions())
 
     def std(self) -> Exact:
         """The square root of the variance."""
-        return self.var() ** HALF
+        return given(self.var() ** HALF, self._conditions())
 
 
 def _piece_tail(piece: Piece, n: Exact, k: Exact, upper: bool) -> Exact:

@@ -8,11 +8,13 @@ import sympy
 
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import Exact, read, theta
+from exactbeta.exact.conditions import Condition, Conditions
 from exactbeta.exact.curves import polynomials
+from exactbeta.exact.formulas import conditions_of, given
 from exactbeta.exact.tools import ONE, ZERO, free_symbols, is_zero, ordered
 from exactbeta.model import arguments
 from exactbeta.model.distribution import Distribution, checked
-from exactbeta.model.measure import Measure, Part
+from exactbeta.model.measure import Measure, Part, numbers_in
 from exactbeta.model.pieces import Atom, Slab
 
 
@@ -22,7 +24,14 @@ def beta(a: Any, b: Any) -> Distribution:
     >>> beta(3, 3).density
     30*theta**2*(1 - theta)**2
     """
-    return Distribution(Measure([(ONE, Slab(arguments.positive(a, "a"), arguments.positive(b, "b"), ZERO, ONE, (1,)))]))
+    shapes = read(a, "a"), read(b, "b")
+    if all(map(is_zero, shapes)):
+        raise InvalidInput(
+            "a=0 is not positive: beta(0, 0), Haldane's prior, is improper and gives no evidence; "
+            "its posterior is beta(heads, tails), so start from that"
+        )
+    a, b = arguments.positive(shapes[0], "a"), arguments.positive(shapes[1], "b")
+    return Distribution(Measure([(ONE, Slab(a, b, ZERO, ONE, (1,)))], conditions=conditions_of(a, b)))
 
 
 def point(x: Any) -> Distribution:
@@ -31,7 +40,8 @@ def point(x: Any) -> Distribution:
     >>> point("1/2").pmf(0.5)
     1
     """
-    return Distribution(Measure([(ONE, Atom(arguments.probability(x, "x")))]))
+    x = arguments.probability(x, "x")
+    return Distribution(Measure([(ONE, Atom(x))], conditions=conditions_of(x)))
 
 
 def discrete(weights: Any) -> Distribution:
@@ -41,7 +51,8 @@ def discrete(weights: Any) -> Distribution:
     1/2
     """
     table = arguments.pairs(weights, "weights", "{0.25: 1, 0.5: 2}")
-    return _normalisable((arguments.weight(w, "weight"), Atom(arguments.probability(x, "x"))) for x, w in table)
+    parts: list[Part] = [(arguments.weight(w, "weight"), Atom(arguments.probability(x, "x"))) for x, w in table]
+    return _normalisable(parts, conditions_of(*numbers_in(parts)))
 
 
 def piecewise(heights: Any) -> Distribution:
@@ -58,7 +69,7 @@ def piecewise(heights: Any) -> Distribution:
                 f"the intervals ({before.lo}, {before.hi}) and ({after.lo}, {after.hi}) overlap; "
                 "give their ends exactly, or use mixture() to add densities"
             )
-    prior = _normalisable(parts)
+    prior = _normalisable(parts, conditions_of(*(mass for mass, _ in parts)))
     if lost := free_symbols(mass for mass, _ in parts) - free_symbols(prior.measure.weights()):
         raise InvalidInput(f"{min(map(str, lost))} cancels out of the heights; write them as polynomials in eb.theta")
     return prior
@@ -82,7 +93,8 @@ def _polynomial_part(ends: Any, height: Any) -> tuple[Exact, Slab]:
     if polynomials.is_negative_somewhere(q, lo, hi):
         raise InvalidInput(f"the height {value} is negative in part of ({lo}, {hi}); a density can't be")
     slab = Slab(Exact(at_zero + 1), Exact(at_one + 1), lo, hi, q)
-    return arguments.weight(sign * constant, "height") * scale * slab.area, slab
+    weight = arguments.weight(sign * constant, "height")
+    return given(weight * scale * slab.area, conditions_of(weight, value)), slab
 
 
 def mixture(components: Any) -> Distribution:
@@ -92,16 +104,18 @@ def mixture(components: Any) -> Distribution:
     3/4
     """
     parts: list[Part] = []
+    needs: set[Condition] = set()
     for weight, distribution in arguments.pairs(components, "components", "[(1, beta(2, 8)), (3, beta(8, 2))]"):
         measure = checked(distribution, "the second of each (weight, distribution)").measure
         arguments.check_components(len(parts) + len(measure.seeds))
         share = arguments.weight(weight, "weight")
+        needs |= measure.conditions | conditions_of(share)
         parts += [(share * w, piece) for w, (_, piece) in zip(measure.weights(), measure.parts, strict=True)]
-    return _normalisable(parts)
+    return _normalisable(parts, frozenset(needs))
 
 
-def _normalisable(parts: Iterable[Part]) -> Distribution:
-    measure = Measure(parts)
+def _normalisable(parts: Iterable[Part], conditions: Conditions) -> Distribution:
+    measure = Measure(parts, conditions=conditions)
     if all(is_zero(mass) for mass, _ in measure.seeds):
         raise InvalidInput("every weight or height is zero; at least one must be positive")
-    return Distribution(measure)
+    return Distribution(measure.with_mass("positive", "the sum of the weights"))

@@ -10,7 +10,7 @@ from typing import Protocol
 from exactbeta.errors import NoClosedForm
 from exactbeta.exact import Exact
 from exactbeta.exact.curves.kernel import covering
-from exactbeta.exact.curves.roots import AreaInverse, Inverse, solved_by
+from exactbeta.exact.curves.roots import AreaInverse, Inverse, is_root, solved_by
 from exactbeta.exact.tools import HALF, is_zero, rough, same
 from exactbeta.model.measure import Measure
 from exactbeta.model.pieces import Slab
@@ -23,6 +23,10 @@ class Law(Protocol):
     def breaks(self) -> list[Exact]: ...
     @property
     def _fingerprint(self) -> Hashable: ...
+    @property
+    def _image(self) -> "tuple[Law, Exact] | None":
+        """The law of c - X, with that c, where quantiles may have been taken from it."""
+
     def cdf(self, x: Exact) -> Exact: ...
     def sf(self, x: Exact) -> Exact: ...
     def pmf(self, x: Exact) -> Exact: ...
@@ -63,6 +67,15 @@ def smaller_tail(law: Law, p: Exact) -> tuple[Tail, int, Exact]:
 
 def known_cdf(law: Law, x: Exact) -> Exact | None:
     """p, where x was made as this law's quantile at p."""
+    if not is_root(x):
+        return None
+    if (level := _level_of(law, x)) is not None or (image := law._image) is None:
+        return level
+    level = _level_of(image[0], image[1] - x)
+    return None if level is None else 1 - level
+
+
+def _level_of(law: Law, x: Exact) -> Exact | None:
     equation = solved_by(x)
     if isinstance(equation, Inverse) and isinstance(equation.f, Tail) and same(equation.f.law, law):
         return 1 - equation.target if equation.f.upper else equation.target
@@ -94,14 +107,26 @@ def quantile(measure: Measure, p: Exact) -> Exact:
     lo, hi = bracket(measure, p)
     if lo is hi:
         return lo
-    terms = covering(measure.terms, lo, hi)
-    if all(kernel.is_flat for _, kernel in terms):
+    if all(kernel.is_flat for _, kernel in covering(measure.terms, lo, hi)):
         return lo + (p - measure.cdf(lo)) / measure.pdf((lo + hi) / 2)
     if same(p, HALF) and measure.is_symmetric:
         return HALF
+    if measure.leans_high:
+        return 1 - _root(measure.mirrored, 1 - p, 1 - hi, 1 - lo)
+    if p > HALF and measure.is_symmetric:
+        return 1 - _root(measure, 1 - p, 1 - hi, 1 - lo)
+    return _root(measure, p, lo, hi)
+
+
+def _root(measure: Measure, p: Exact, lo: Exact, hi: Exact) -> Exact:
+    """The quantile, which lies strictly between these two neighbouring breaks."""
     tail, direction, target = smaller_tail(measure, p)
     area = target - (tail(lo) if direction > 0 else tail(hi) + measure.pmf(hi))
-    return AreaInverse(tail, direction, target, lo, hi, terms, area).near(*_guess(measure, p)).root()
+    return (
+        AreaInverse(tail, direction, target, lo, hi, covering(measure.terms, lo, hi), area)
+        .near(*_guess(measure, p))
+        .root()
+    )
 
 
 def _power(base: Exact, exponent: Exact) -> Exact:

@@ -6,16 +6,19 @@ from functools import partial
 from typing import Any, Self
 
 import numpy as np
+import sympy
 from numpy.typing import NDArray
 
 from exactbeta.exact import Exact, read
-from exactbeta.exact.number import with_subs
+from exactbeta.exact.conditions import NONE, Conditions
+from exactbeta.exact.formulas import Bindings, conditions_of, given, put_in, required, requiring, with_cases
+from exactbeta.exact.tools import ONE, free_symbols, is_infinite
 from exactbeta.lazy import lazy
 from exactbeta.model import arguments
-from exactbeta.model.binding import Bindings
 
 Answer = Any
 """An `Exact` for a scalar or a symbol; a float64 array for an array or a list."""
+EXTENT = "support", "ppf", "isf"  # these depend on which pieces have any mass at all
 
 
 class Quantity:
@@ -49,15 +52,32 @@ class Quantity:
         if arguments.is_array(value):
             return self._on_arrays(name)(value)
         point = arguments.probability(value, "p") if name in ("ppf", "isf") else read(value, "x")
-        return self._formula(exact(point), name, point)
+        return self._answer(name, exact(point), point)
 
     def _bound(self, values: Bindings) -> Self:
         """The same quantity with these values in place of its symbols."""
         return self
 
-    def _formula(self, answer: Exact, name: str, *points: Exact) -> Exact:
-        """A formula holds only in the ordinary range of its symbols, so `subs` asks the question again."""
-        return with_subs(answer, partial(_again, self, name, points)) if answer.is_symbolic else answer
+    def _symbols(self) -> set[Any]:
+        return set()
+
+    def _conditions(self, name: str = "") -> Conditions:
+        """What every answer needs of the quantity's symbols, or what that to one question does."""
+        return NONE
+
+    def _ordinary(self, name: str, *points: Exact) -> list[Any]:
+        """The relations under which the formula for an answer holds. Elsewhere the question has other cases."""
+        return []
+
+    def _answer(self, name: str, answer: Exact, *points: Exact) -> Exact:
+        """The answer to a question at some points, made to know where it holds."""
+        needs = self._conditions(name) | conditions_of(*points)
+        if symbols := self._symbols() | free_symbols(points):
+            needs = needs.union(*(required(point, "defined", "x") for point in points))
+            ordinary = [relation for relation in self._ordinary(name, *points) if relation is not sympy.true]
+            if (answer.is_symbolic or ordinary) and not is_infinite(answer):
+                answer = with_cases(answer, ordinary, symbols, partial(_again, self, name, points))
+        return given(answer, needs)
 
     def cdf(self, x: Any) -> Answer:
         """The probability of a value at or below x."""
@@ -78,7 +98,9 @@ class Quantity:
         ends = read(lo, "lo"), read(hi, "hi")
         if not any(end.is_symbolic for end in ends):
             arguments.interval(*ends)
-        return self._formula(self._prob(*ends), "prob", *ends)
+        else:
+            ends = ends[0], requiring(ends[1], "nonnegative", "hi - lo", of=_width(*ends))
+        return self._answer("prob", self._prob(*ends), *ends)
 
     def _prob(self, lo: Exact, hi: Exact) -> Exact:
         return self._cdf(hi) - self._cdf(lo) + self._pmf(lo)
@@ -97,30 +119,38 @@ class Quantity:
 
     def interval(self, mass: Any = 0.95) -> tuple[Answer, Answer]:
         """The equal-tailed interval: from ppf((1 - mass)/2) to isf((1 - mass)/2)."""
-        tail = (
-            (1 - arguments.probabilities(mass, "mass")) / 2
-            if arguments.is_array(mass)
-            else (1 - arguments.probability(mass, "mass")) / 2
-        )
+        if arguments.is_array(mass):  # 1 - mass magnifies a float's noise, so each mass is read first
+            tail: Any = exactly_on_arrays(_outside, "mass")(mass)
+        else:
+            tail = _outside(mass)
         return self.ppf(tail), self.isf(tail)
 
 
+def _outside(mass: Any) -> Exact:
+    return (1 - arguments.probability(mass, "mass")) / 2
+
+
+def _width(lo: Exact, hi: Exact) -> Exact:
+    return ONE if is_infinite(lo) or is_infinite(hi) else hi - lo
+
+
 def _again(quantity: Quantity, name: str, points: tuple[Exact, ...], values: Bindings) -> Exact:
-    return getattr(quantity._bound(values), name)(*(point.subs(values) for point in points))
+    return getattr(quantity._bound(values), name)(*(put_in(point, values) for point in points))
 
 
 def each(question: Callable[..., Exact], *arrays: NDArray[Any]) -> NDArray[np.float64]:
     """Ask the scalar question at every point of some flat arrays, and once only for points that repeat."""
-    points = list(zip(*(array.tolist() for array in arrays), strict=True))
+    points = list(zip(*(arguments.items(array, "x").tolist() for array in arrays), strict=True))
     answers = {point: float(question(*point)) for point in set(points) if all(x == x for x in point)}
     return np.array([answers.get(point, math.nan) for point in points], np.float64)
 
 
-def exactly_on_arrays(question: Callable[..., Exact]) -> Callable[..., Any]:
+def exactly_on_arrays(question: Callable[..., Exact], *names: str) -> Callable[..., Any]:
     """A question on arrays that has no float route: each answer is certified, and then rounded."""
 
     def function(*arrays: Any) -> Any:
-        points = np.broadcast_arrays(*(arguments.floats(array, "x") for array in arrays))
-        return each(question, *map(np.ravel, points)).reshape(points[0].shape)
+        points = [arguments.floats(array, name) for array, name in zip(arrays, names, strict=True)]
+        shape = arguments.common_shape(points, names)
+        return each(question, *(np.broadcast_to(array, shape).ravel() for array in points)).reshape(shape)
 
     return function

@@ -1,18 +1,17 @@
 """The table that shows an `Inference`: the prior beside the posterior, and the evidence."""
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from exactbeta import limits
 from exactbeta.errors import ExactBetaError, TooLarge
 from exactbeta.exact import Exact, read_count
-from exactbeta.exact.tools import same
-from exactbeta.model import arguments
+from exactbeta.model import arguments, regions
 from exactbeta.model.distribution import Distribution
 from exactbeta.model.inference import Inference
 from exactbeta.model.names import LISTED, brief, counted, decimal, equation, interval_ends, number_name, percent
+from exactbeta.model.regions import Run
 from exactbeta.model.table import Table
 
 DASH = "-"
@@ -24,14 +23,6 @@ SEARCHED_SLABS = 128
 SEARCHED_OVERLAP = 32
 SEARCHED_DEGREE = 100
 SEARCHED_SHAPES = Exact("1e-30"), Exact("1e24")
-
-
-class Run(NamedTuple):
-    """A part of a highest-density region: an interval, or so many neighbouring atoms."""
-
-    lo: Exact
-    hi: Exact
-    atoms: int
 
 
 def is_quick_to_search(distribution: Distribution) -> bool:
@@ -49,22 +40,12 @@ def is_quick_to_search(distribution: Distribution) -> bool:
 
 def densest_runs(distribution: Distribution, mass: Exact) -> list[Run]:
     """The highest-density region, with each unbroken run of atoms as one entry."""
-    runs: list[Run] = []
-    region, points, following = distribution.hdr(mass), distribution.measure.atoms[0], 0
-    for lo, hi in region:
-        if not same(lo, hi):
-            runs.append(Run(lo, hi, 0))
-        elif runs and runs[-1].atoms and same(points[following], lo):
-            runs[-1], following = Run(runs[-1].lo, hi, runs[-1].atoms + 1), following + 1
-        else:
-            runs.append(Run(lo, hi, 1))
-            following = bisect_left(points, lo) + 1
-    return runs
+    return regions.runs(distribution.measure, distribution.hdr(mass))
 
 
 def region_name(mass: Exact, runs: list[Run]) -> str:
     """An HDI is one piece, and an HDR is several."""
-    return f"{percent(mass)} {'HDR' if sum(run.atoms or 1 for run in runs) > 1 else 'HDI'}"
+    return f"{percent(mass)} {'HDR' if len(runs) > 1 else 'HDI'}"
 
 
 def _run_text(run: Run, digits: int) -> str:

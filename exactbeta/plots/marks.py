@@ -9,8 +9,8 @@ from exactbeta.exact.tools import is_infinite, rough, same
 from exactbeta.model.distribution import Distribution
 from exactbeta.model.names import equation, interval_ends, number_name, percent
 from exactbeta.model.questions import Quantity
-from exactbeta.model.regions import Interval
-from exactbeta.model.summary import Run, densest_runs, is_quick_to_search, region_name
+from exactbeta.model.regions import Interval, Run
+from exactbeta.model.summary import densest_runs, is_quick_to_search, region_name
 from exactbeta.plots.options import Options
 from exactbeta.plots.panel import AMBER, DEEP, Panel
 from exactbeta.plots.shapes import Shape

@@ -141,7 +141,7 @@ def of_distribution(distribution: Distribution) -> Shape:
     modes = [rough((s.a - 1) / (s.a + s.b - 2)) for s in slabs[:50] if s.a > 1 and s.b > 1]
     poles = {end: steep for end in (0, 1) if (steep := _steep(slabs, end))}
     # An exact end lies within a float of its rounding, so two floats away is safely on one side.
-    sides = [jumps + sign * 2 * np.spacing(jumps) for sign in (-1, 1)]
+    sides = [jumps + sign * 64 * np.spacing(jumps) for sign in (-1, 1)]  # nearer, a float is read as the jump
     climbs = [_towards(end, steep) for end, steep in poles.items()]
     seeds = np.concatenate([np.linspace(0, 1, 129), around(centres, widths), modes, *sides, *climbs])
     x, y = refined(distribution.lambdify("pdf"), seeds.clip(0, 1))

@@ -7,16 +7,17 @@ hardly matters, or by a Taylor series with Cauchy's remainder.
 import heapq
 import math
 from collections.abc import Sequence
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 
-from flint import arb, arb_series, ctx, fmpq, fmpq_poly
+from flint import arb, arb_poly, arb_series, ctx, fmpq, fmpq_poly
 
 from exactbeta import limits
 from exactbeta.errors import TooLarge
 from exactbeta.exact.curves.frames import DOWN, UP, slack
 from exactbeta.exact.curves.stretches import Panel, Stretch
-from exactbeta.exact.logit import over_panel, plan, split, take_terms
+from exactbeta.exact.logit import first_terms, over_panel, plan, split
 from exactbeta.exact.nodes import Node, full_ratio, precision, ratio, size
 from exactbeta.exact.number import Exact
 from exactbeta.exact.ratios import Ratio
@@ -66,15 +67,14 @@ class Piece(NamedTuple):
         if chosen is None:
             return None
         terms, remainder, rho = chosen
-        take_terms(terms)
-        product = arb_series(measure.series()) * constant
+        product = measure.series(terms) * constant
         for factor, view in varying:
-            series = view.series()
+            series = view.series(terms)
             if not self.density:
                 # The CDF at the centre comes from the left end, and carries the remainder of the density's series.
                 series, missed = series.integral(), 2 * view.bound(rho) / arb(rho) ** terms
                 series += factor.mark(low).cumulative - series(arb(-1)) + arb(0, missed.abs_upper())
-            product *= arb_series(series)
+            product = first_terms(terms, partial(_product, product, series))
         return over_panel(product) + arb(0, (remainder * tolerance).abs_upper())
 
     def size(self) -> float | None:
@@ -109,6 +109,10 @@ class Piece(NamedTuple):
             product *= values
         primitive = product.integral()
         return primitive(stop) - primitive(start)
+
+
+def _product(first: arb_poly, second: arb_poly) -> arb_series:
+    return arb_series(first) * arb_series(second)
 
 
 def _polynomial(stretch: Stretch, x: fmpq_poly) -> fmpq_poly:

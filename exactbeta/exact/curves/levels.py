@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from flint import arb, ctx
 
+from exactbeta.exact.algebra import sole_node
 from exactbeta.exact.curves.frames import DOWN, UP, Frames, Tails, area_between, point_of, slack, spot
 from exactbeta.exact.curves.kernel import Term, cells
 from exactbeta.exact.curves.roots import CEILING, Search, logistic_between, solve
@@ -14,7 +15,7 @@ from exactbeta.exact.decide import FIRST_BITS
 from exactbeta.exact.logit import Point, logistic, logit, split
 from exactbeta.exact.nodes import Interned, Node, precision
 from exactbeta.exact.number import Exact, wrap
-from exactbeta.exact.tools import HALF, ball, is_infinite, is_zero, total
+from exactbeta.exact.tools import HALF, ball, is_infinite, is_zero, rough, same, total
 
 
 class Segment(NamedTuple):
@@ -40,7 +41,8 @@ class Segment(NamedTuple):
 
 def segments(terms: Sequence[Term]) -> list[Segment]:
     found = []
-    for cell in cells(terms):
+    # The terms go in an order of their own, so that equal curves have the same turns and crossings.
+    for cell in cells(sorted(terms, key=lambda term: (rough(term[1].a), rough(term[1].b), rough(term[0])))):
         floor = total(scale for scale, kernel in cell.terms if kernel.is_flat)
         relief = cell._replace(terms=tuple(term for term in cell.terms if not term[1].is_flat))
         direction, inside = turns(relief)
@@ -51,6 +53,22 @@ def segments(terms: Sequence[Term]) -> list[Segment]:
             found.append(Segment(lo, hi, direction, bottom, top, floor, cell.terms, relief.terms))
             direction = -direction
     return found
+
+
+def symmetrised(found: list[Segment]) -> list[Segment]:
+    """The segments of a curve that is symmetric about 1/2, with the right half written as the image of the left.
+
+    Mirror images are then equal by their form, which no number of digits would show.
+    """
+    half, is_odd = divmod(len(found), 2)
+    left, middle = found[:half], found[half : half + is_odd]
+    if left and not middle and same(left[-1].hi, found[half].lo):
+        left[-1] = left[-1]._replace(hi=HALF)
+    right = [
+        own._replace(lo=1 - image.hi, hi=1 - image.lo, bottom=image.bottom, top=image.top, floor=image.floor)
+        for image, own in zip(reversed(left), found[half + is_odd :], strict=True)
+    ]
+    return left + middle + right
 
 
 def _log(height: Exact) -> arb:
@@ -211,6 +229,12 @@ class Cut(Interned):
         if len(finite) == len(rises):
             return Search(DOWN, max(finite), (max(finite) - drop).mid(), (drop / 64).mid())
         return Search(DOWN, UP, (max(finite, default=arb(0)) + outside).mid(), arb(0.25))
+
+
+def cut_of(x: Exact) -> Cut | None:
+    """The cut of which x is built on a crossing, if any."""
+    node = sole_node(x._value)
+    return node.cut if isinstance(node, _Crossing) else None
 
 
 class _Rise(Node):

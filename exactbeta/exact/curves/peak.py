@@ -5,6 +5,7 @@ This is the commonest region by far. `levels` finds the same two points, by a sl
 
 from flint import arb, ctx
 
+from exactbeta.exact.algebra import sole_node
 from exactbeta.exact.balls import guard_bits, log_beta, magnitude
 from exactbeta.exact.curves.roots import CEILING
 from exactbeta.exact.decide import FIRST_BITS
@@ -37,10 +38,17 @@ class Peak(Interned):
 
     def logits(self) -> Pair | None:
         if self._bits < ctx.prec:
-            self._bits = bits = ctx.prec
+            bits = ctx.prec
             with precision(bits + guard_bits(ball(self.a) + ball(self.b))):
                 self._logits = _Newton(ball(self.a), ball(self.b), ball(self.outside)).run(self._logits, bits - 16)
+            self._bits = bits
         return self._logits
+
+
+def peak_of(x: Exact) -> Peak | None:
+    """The level set of which x is built on an end, if any."""
+    node = sole_node(x._value)
+    return node.peak if isinstance(node, _End) else None
 
 
 class _Newton:

@@ -11,8 +11,8 @@ from exactbeta import limits
 from exactbeta.errors import InvalidInput, TooLarge
 from exactbeta.exact.nodes import precision
 from exactbeta.exact.number import Exact, wrap
+from exactbeta.exact.symbols import theta
 from exactbeta.exact.tools import ZERO, real
-from exactbeta.exact.values import theta
 
 Polynomial = tuple[int, ...]
 ISOLATION_WORK = 3 * 10**8  # bits of coefficients, over all the steps of a search for roots
@@ -82,7 +82,7 @@ def times(p: Polynomial, q: Polynomial) -> Polynomial:
 
 def mirrored(q: Polynomial) -> Polynomial:
     """q(1 - x)"""
-    return tuple(map(int, fmpz_poly(list(q))(Y.numer()).coeffs()))
+    return q if len(q) == 1 else tuple(map(int, fmpz_poly(list(q))(Y.numer()).coeffs()))
 
 
 def sign_changing_part(poly: fmpq_poly) -> fmpq_poly:

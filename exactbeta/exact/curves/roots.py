@@ -1,23 +1,23 @@
 """Roots, enclosed between two points at which the function's sign is proved."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from flint import arb, ctx, fmpq
 
 from exactbeta import limits
 from exactbeta.errors import ExactBetaError
-from exactbeta.exact.algebra import Sum, dyadic
+from exactbeta.exact.algebra import dyadic, sole_node
 from exactbeta.exact.balls import magnitude
 from exactbeta.exact.curves.frames import DOWN, UP, slack
 from exactbeta.exact.curves.kernel import Term
 from exactbeta.exact.curves.stretches import Stretch
 from exactbeta.exact.decide import FIRST_BITS, enclose
 from exactbeta.exact.logit import logistic
-from exactbeta.exact.nodes import Interned, Node, precision
+from exactbeta.exact.nodes import Interned, Node, fingerprint, precision
 from exactbeta.exact.number import Exact, wrap
 from exactbeta.exact.ratios import Ratio
 from exactbeta.exact.tools import ZERO, ball, is_infinite, rough
@@ -192,8 +192,10 @@ class Inverse(Equation):
     def rising(self, u: arb) -> arb:
         mirrored = u > 0
         with precision(self._grain + max(magnitude(u), 0)):
-            distance = wrap(dyadic(logistic(u)[mirrored]))
-        value = self.f(self.place(distance, mirrored))
+            distance = logistic(u)[mirrored]
+        if distance.rel_accuracy_bits() < self._grain - 8:  # another thread has lowered the precision
+            return arb.nan()
+        value = self.f(self.place(wrap(dyadic(distance)), mirrored))
         # The logarithm is close to linear in a tail; the exact difference keeps its sign on a plateau.
         excess = ball(value - self.target) / ball(self.target)
         if excess > -0.5:
@@ -221,6 +223,10 @@ class AreaInverse(Inverse):
         super().__init__(f, direction, target, lo, hi)
         self.stretch, self.area, self.slack = Stretch(terms, lo, hi, ZERO), area, slack(terms)
 
+    @staticmethod
+    def key(data: Any) -> Hashable:
+        return fingerprint(data[:5])  # the terms, in whatever order, and the area follow from these
+
     def rising(self, u: arb) -> arb:
         self.stretch.prepare()
         gained = self.stretch.area(DOWN, u) if self.direction > 0 else self.stretch.area(u, UP)
@@ -228,11 +234,13 @@ class AreaInverse(Inverse):
         return value if value > 0 or value < 0 else super().rising(u)
 
 
+def is_root(x: Exact) -> bool:
+    return isinstance(sole_node(x._value), Root)
+
+
 def solved_by(x: Exact) -> Equation | None:
     """The equation of which x was made as the root, if any."""
-    node = x._value
-    if isinstance(node, Sum) and len(node.terms) == 1:
-        (node,) = node.terms
+    node = sole_node(x._value)
     if isinstance(node, Root) and node.equation.place(wrap(node), node.mirrored)._value is x._value:
         return node.equation
     return None

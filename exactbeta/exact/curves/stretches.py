@@ -7,7 +7,7 @@ from flint import arb, arb_poly, arb_series, ctx
 
 from exactbeta.exact.curves.frames import DOWN, UP, Frame, Frames, Tails, area_between, bounds, point_of, spot
 from exactbeta.exact.curves.kernel import Term
-from exactbeta.exact.logit import Point, bend, bend_bound, logistic
+from exactbeta.exact.logit import Point, bend, bend_bound, first_terms, logistic
 from exactbeta.exact.nodes import Interned, precision
 from exactbeta.exact.number import Exact
 from exactbeta.exact.tools import ball
@@ -33,11 +33,12 @@ class Stretch(Interned):
 
     def prepare(self) -> None:
         """What has been worked out is kept until the precision rises, so integrals that share a stretch share it."""
-        if self.bits < ctx.prec:
-            self.bits, self.width = ctx.prec, ball(self.stop - self.start)
+        if self.bits < (bits := ctx.prec):
+            self.width = ball(self.stop - self.start)
             self.ends = point_of(self.start), point_of(self.stop)
             self._marks: dict[object, Mark] = {}
             self._views: dict[object, View] = {}
+            self.bits = bits  # last, so that an interruption leaves the work to be done again
 
     def point(self, unit: Point) -> Point:
         first, last = self.ends
@@ -71,12 +72,12 @@ class Panel:
     def __init__(self, low: arb, high: arb) -> None:
         self.key = _key(low), _key(high)
         self.half_width, self.unit = (high - low) / 2, logistic((low + high) / 2)
-        self._bend = 0, arb_series([])
+        self._bend = arb_series([], prec=0)
 
     def bend(self) -> arb_series:
-        if self._bend[0] < ctx.cap:
-            self._bend = ctx.cap, bend(self.unit, self.half_width)
-        return self._bend[1]
+        if self._bend.prec < ctx.cap:
+            self._bend = bend(self.unit, self.half_width)
+        return self._bend
 
 
 class View:
@@ -138,11 +139,11 @@ class View:
         around = frame.poly(arb_poly([self.at.point.x, 1]))
         return arb_poly([abs(coefficient) for coefficient in around.coeffs()])(distance)
 
-    def series(self) -> arb_poly:
-        """The first `ctx.cap` Taylor coefficients in t."""
-        if self._series[0] < ctx.cap:
-            self._series = ctx.cap, arb_poly(self._expand().coeffs())
-        return self._series[1].truncate(ctx.cap)
+    def series(self, terms: int) -> arb_poly:
+        """The first Taylor coefficients in t."""
+        if self._series[0] < terms:
+            self._series = terms, first_terms(terms, self._expand)
+        return self._series[1].truncate(terms)
 
     def _expand(self) -> arb_series:
         step, unit_bend = self.panel.half_width, self.panel.bend()

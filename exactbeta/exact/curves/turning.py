@@ -174,6 +174,8 @@ class _Scan:
                 raise Undecided("could not prove where the density turns: its slope is too close to zero somewhere")
             else:
                 middle = split(low, high, OFF_CENTRE)
+                if (high - low).is_finite() and abs(middle) < (offset := (high - low) * OFF_CENTRE):
+                    middle = (2 * offset).mid()
                 pending += [(middle, high), (low, middle)]
             if not pending:
                 return first, changes

@@ -23,8 +23,8 @@ from exactbeta.exact.proofs.forms import (
 )
 from exactbeta.exact.proofs.special import ONE, Special
 from exactbeta.exact.proofs.trees import contains, limited, parts, replaced
+from exactbeta.exact.symbols import canonical
 
-THETA_NAMES = "theta", "θ"
 TERMS_A_STEP = 16
 SUMMED_DEGREE = 30
 INDEX = sympy.Dummy("index", integer=True)
@@ -39,8 +39,8 @@ class Cell(NamedTuple):
 
 
 def identity_of(symbol: Any) -> Hashable:
-    """Symbols of one name are one variable, whatever their assumptions. θ and theta are one name."""
-    return symbol if symbol.is_Dummy else "theta" if symbol.name in THETA_NAMES else symbol.name
+    """Symbols of one name are one variable, whatever their assumptions. α and alpha are one name."""
+    return symbol if symbol.is_Dummy else canonical(symbol.name)
 
 
 def is_theta(symbol: Any) -> bool:

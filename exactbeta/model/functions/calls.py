@@ -16,7 +16,7 @@ from exactbeta.model import arguments
 from exactbeta.model.functions import sweeps
 from exactbeta.model.functions.arrays import in_blocks
 from exactbeta.model.functions.questions import Question, symbol_names
-from exactbeta.model.functions.scalars import Floats, from_mpf, to_mpf
+from exactbeta.model.functions.scalars import Floats, from_mpf, read_beside, read_narrow, to_mpf
 from exactbeta.model.questions import each
 
 Array = NDArray[Any]
@@ -46,12 +46,7 @@ class Function:
             )
 
     def _shape(self, arrays: list[Array]) -> tuple[int, ...]:
-        try:
-            return np.broadcast_shapes(*(array.shape for array in arrays))
-        except ValueError:
-            names = [*self.points, *self.symbols]
-            shapes = ", ".join(f"{name} has shape {array.shape}" for name, array in zip(names, arrays, strict=True))
-            raise InvalidInput(f"{shapes}, and these do not broadcast; add an axis with [:, None]") from None
+        return arguments.common_shape(arrays, [*self.points, *self.symbols])
 
 
 def _is_nan(value: Any) -> bool:
@@ -63,7 +58,10 @@ class MpmathFunction(Function):
 
     def __call__(self, /, *points: Any, **values: Any) -> Any:
         self._check(points, values)
-        arrays = [np.asarray(value, dtype=object) for value in (*points, *(values[name] for name in self.symbols))]
+        given = (*points, *(values[name] for name in self.symbols))
+        arrays = [
+            arguments.items(value, name) for value, name in zip(given, (*self.points, *self.symbols), strict=True)
+        ]
         answers = np.empty(self._shape(arrays), object)
         arrays = [np.broadcast_to(array, answers.shape) for array in arrays]
         for index in np.ndindex(answers.shape):
@@ -95,7 +93,7 @@ class NumpyFunction(Function):
     def _read(self, value: Any, name: str) -> Array:
         array = (arguments.probabilities if name == "p" else arguments.floats)(value, name)
         # A count may be a whole number that no float holds.
-        return np.asarray(value, dtype=object) if name == "k" and _is_long(array) and self._exact_only else array
+        return arguments.items(value, name) if name == "k" and _is_long(array) and self._exact_only else array
 
     @lazy
     def _exact_only(self) -> bool:
@@ -106,7 +104,7 @@ class NumpyFunction(Function):
         return _route(self.question, bool(self.points))
 
     def _with_symbols(self, points: list[Array], given: list[Any]) -> Floats:
-        values = [arguments.floats(value, name) for name, value in zip(self.symbols, given, strict=True)]
+        values = [read_narrow(arguments.floats(value, name)) for name, value in zip(self.symbols, given, strict=True)]
         shape = self._shape([*points, *values])
         flat = [_flat(array, shape) for array in (*points, *values)]
         answers = np.full(math.prod(shape), np.nan)
@@ -122,11 +120,11 @@ class NumpyFunction(Function):
     def _swept(self, *flat: Floats) -> Floats:
         count = len(self.points)
         evaluate = partial(sweeps.evaluate, dict(zip(self.symbols, flat[count:], strict=True)))
-        return np.array(np.broadcast_to(self.question.swept(evaluate, *flat[:count]), flat[0].shape))
+        return np.array(np.broadcast_to(self.question.swept(evaluate, *map(read_narrow, flat[:count])), flat[0].shape))
 
     def _fill(self, answers: Floats, places: Array, points: list[Floats], given: list[Any], shape: Any) -> None:
         """Answer at these places by putting in each combination of values exactly."""
-        values = np.broadcast_arrays(*(np.asarray(value, dtype=object) for value in given))
+        values = np.broadcast_arrays(*map(arguments.items, given, self.symbols))
         combination = _flat(np.arange(values[0].size).reshape(values[0].shape), shape)[places]
         order = np.argsort(combination, kind="stable")
         different, starts = np.unique(combination[order], return_index=True)
@@ -140,7 +138,10 @@ class NumpyFunction(Function):
 def _route(question: Question, has_points: bool) -> Callable[..., Floats]:
     if not has_points:
         return lambda: np.array([float(question.exact())])
-    return question.on_floats() or partial(each, question.exact)
+    function = question.on_floats()
+    if function is None:
+        return partial(each, question.exact)
+    return lambda *points: function(*(read_beside(x, question.jumps(x)) for x in points))
 
 
 def _flat(array: Array, shape: tuple[int, ...]) -> Array:

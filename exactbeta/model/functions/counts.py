@@ -17,7 +17,7 @@ from exactbeta.model.functions.inverse import NEAR
 from exactbeta.model.functions.logs import log_binomial_term
 from exactbeta.model.functions.mixing import MARGIN, Mixing, reach
 from exactbeta.model.functions.panels import Panels
-from exactbeta.model.functions.scalars import Floats, Indices, Remembered, split
+from exactbeta.model.functions.scalars import Floats, Indices, Remembered, nearest, split
 from exactbeta.model.measure import Measure
 from exactbeta.model.pieces import Atom, Piece, Slab
 from exactbeta.model.questions import each
@@ -107,6 +107,13 @@ class FloatCounts:
 
     def sf(self, x: Floats) -> Floats:
         return self._tail(True, x)
+
+    def levels_near(self, p: Floats, upper: bool) -> Floats | None:
+        """For each p, the nearest value that the tail takes. Without a table of those, any p may be one."""
+        if self.n > TABLE_FLIPS:
+            return p
+        table = self._tables[upper]
+        return nearest(np.maximum.accumulate(table[::-1] if upper else table), p, exact=False)
 
     def _quantile(self, upper: bool, p: Floats) -> Floats:
         """The least k whose tail has reached p, either as `_tail` gives it or correctly rounded."""

@@ -60,6 +60,11 @@ class Quantiles:
         levels[:-1][shared] = levels[:-1, :1][shared]
         return np.maximum.accumulate(levels.ravel())
 
+    @lazy
+    def jumps(self) -> Floats:
+        """The p at which the quantile can jump, in increasing order."""
+        return np.unique(self.sign * self._levels)
+
     def _locate(self, p: Floats) -> tuple[Indices, Any]:
         """The first break at which the tail has reached p, and whether the quantile is that break itself."""
         targets, slack, last = self.sign * p, NEAR * p + 1e-320, len(self._levels) - 1

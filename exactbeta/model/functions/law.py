@@ -1,6 +1,7 @@
 """The questions about a numeric distribution, on flat arrays of floats.
 
-A float stands for its binary value, except that the float nearest to a break stands for that break.
+A float stands for its binary value, except that the float nearest to a break stands for that break. The caller
+has moved onto it any float that a scalar question would read as a jump.
 """
 
 from collections.abc import Callable
@@ -12,6 +13,8 @@ from numpy.typing import NDArray
 
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import Exact
+from exactbeta.exact.curves.polynomials import value_at
+from exactbeta.exact.tools import is_zero
 from exactbeta.lazy import lazy
 from exactbeta.model.functions.arrays import Sums, in_blocks
 from exactbeta.model.functions.curve import Curve
@@ -101,6 +104,13 @@ class FloatLaw:
     @lazy
     def breaks(self) -> Floats:
         return np.array([*map(float, self.measure.breaks)])
+
+    @lazy
+    def steps(self) -> Floats:
+        """The points between 0 and 1 at which the density may jump, in increasing order."""
+        ends = [(slab, end) for _, slab in self.measure.slabs if not slab.is_full for end in (slab.lo, slab.hi)]
+        found = np.unique([float(end) for slab, end in ends if not is_zero(value_at(slab.q, end))])
+        return found[(found > 0) & (found < 1)]
 
     def _level(self, upper: bool, i: int) -> Exact:
         """A tail just before break number i // 2 for an even i, and at that break for an odd i."""

@@ -5,10 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 
+import numpy as np
+
 from exactbeta.exact import Exact, read
 from exactbeta.exact.curves.kernel import Kernel
+from exactbeta.exact.formulas import Bindings
 from exactbeta.exact.tools import ONE, ZERO, free_symbols
-from exactbeta.model.binding import Bindings, bound_counts, bound_measure
+from exactbeta.lazy import lazy
+from exactbeta.model.binding import bound_counts, bound_measure
 from exactbeta.model.conjugacy import exact_update
 from exactbeta.model.functions import sweeps
 from exactbeta.model.functions.arrays import in_blocks
@@ -17,7 +21,7 @@ from exactbeta.model.functions.curve import Curve, fits
 from exactbeta.model.functions.formulas import log_likelihood
 from exactbeta.model.functions.inverse import Quantiles
 from exactbeta.model.functions.law import FloatLaw
-from exactbeta.model.functions.scalars import Floats, at_binary_values
+from exactbeta.model.functions.scalars import Floats, at_binary_values, nearest
 from exactbeta.model.measure import Measure, numbers_in
 
 if TYPE_CHECKING:
@@ -41,6 +45,9 @@ class Question(Protocol):
 
     def on_floats(self) -> OnFloats | None:
         """The answer on flat arrays, for a question without symbols; None where only `exact` will do."""
+
+    def jumps(self, x: Floats) -> Floats | None:
+        """For each argument of `on_floats`, the nearest one at which the answer jumps; None where it never does."""
 
     def swept(self, evaluate: sweeps.Evaluate, *points: Floats) -> Floats:
         """The answer with arrays in place of the symbols. It is NaN wherever floats are not to be trusted."""
@@ -74,13 +81,29 @@ class AboutTheta:
         measure = self.distribution.measure
         if self.name != "pmf" and not all(fits(slab) for _, slab in measure.slabs):
             return None if self.name in ("ppf", "isf") else at_binary_values(self.exact, measure.breaks)
-        law = FloatLaw(measure)
-        function = (
-            Quantiles(law, self.name == "isf", self.exact) if self.name in ("ppf", "isf") else getattr(law, self.name)
-        )
+        function = self._quantiles if self.name in ("ppf", "isf") else getattr(self._law, self.name)
         if self.name in ("cdf", "sf", "ppf", "isf"):
             return partial(sweeps.quick_start, self.name, measure, function)
         return function
+
+    @lazy
+    def _law(self) -> FloatLaw:
+        return FloatLaw(self.distribution.measure)
+
+    @lazy
+    def _quantiles(self) -> Quantiles:
+        return Quantiles(self._law, self.name == "isf", self.exact)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return AboutTheta, (self.name, self.distribution)
+
+    def jumps(self, x: Floats) -> Floats | None:
+        measure = self.distribution.measure
+        if self.name in ("ppf", "isf"):
+            return nearest(self._quantiles.jumps, x, exact=False) if len(measure.live) > 1 else None
+        if self.name in ("pdf", "logpdf"):
+            return nearest(self._law.steps, x)
+        return nearest(self._law.atoms[0], x) if measure.atoms[0] else None
 
     def swept(self, evaluate: sweeps.Evaluate, *points: Floats) -> Floats:
         return sweeps.about_theta(self.name, self.distribution.measure, evaluate, *points)
@@ -103,6 +126,9 @@ class Evidence:
         return evidence if self.name == "evidence" else evidence.log()
 
     def on_floats(self) -> None:
+        return None
+
+    def jumps(self, x: Floats) -> None:
         return None
 
     def swept(self, evaluate: sweeps.Evaluate, *points: Floats) -> Floats:
@@ -134,6 +160,9 @@ class Likelihood:
             return partial(in_blocks, Curve(ONE, kernel).pdf)
         return partial(in_blocks, partial(log_likelihood, heads=float(heads), tails=float(tails)))
 
+    def jumps(self, x: Floats) -> None:
+        return None
+
     def swept(self, evaluate: sweeps.Evaluate, *points: Floats) -> Floats:
         return sweeps.as_named(self.name, log_likelihood(points[0], *sweeps.counts(self.counts, evaluate)))
 
@@ -153,7 +182,20 @@ class AboutHeads:
         return getattr(self.predictive, self.name)(*points)
 
     def on_floats(self) -> OnFloats | None:
-        return getattr(FloatCounts(self.predictive), self.name) if self.predictive.flips <= 2**53 else None
+        return getattr(self._counts, self.name) if self.predictive.flips <= 2**53 else None
+
+    @lazy
+    def _counts(self) -> FloatCounts:
+        return FloatCounts(self.predictive)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return AboutHeads, (self.name, self.predictive)
+
+    def jumps(self, x: Floats) -> Floats | None:
+        if self.name in ("ppf", "isf"):
+            return self._counts.levels_near(x, upper=self.name == "isf")
+        whole = np.rint(x)
+        return None if (is_whole := whole == x).all() else np.where(is_whole, np.nan, whole)
 
     def swept(self, evaluate: sweeps.Evaluate, *points: Floats) -> Floats:
         raise sweeps.NoSweep

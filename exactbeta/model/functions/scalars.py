@@ -10,11 +10,14 @@ from numpy.typing import NDArray
 
 from exactbeta.exact import Exact, read
 from exactbeta.exact.decide import accurate
+from exactbeta.exact.floats import is_near
 from exactbeta.exact.tools import INFINITY, binary, is_infinite, real, rough, short_fraction
+from exactbeta.model.arguments import is_narrow
 from exactbeta.model.questions import each
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
+JUMP_ERROR = 1e-10  # the level of a jump is worked out in floats, to well within this
 
 
 def split(x: Exact) -> tuple[float, float]:
@@ -46,6 +49,31 @@ def at_binary_values(question: Callable[..., Exact], breaks: Iterable[Exact]) ->
     """`each`, where a float stands for its binary value, or for the break that it is the nearest float to."""
     special = {math.inf: INFINITY, -math.inf: -INFINITY} | {float(x): x for x in breaks}
     return partial(each, lambda *points: question(*(special[x] if x in special else binary(x) for x in points)))
+
+
+def read_beside(x: NDArray[Any], jumps: Floats | None) -> Floats:
+    """The array as float64. Beside a jump, where noise would change the answer, an element is read as a scalar is."""
+    values = x.astype(np.float64, copy=False)
+    if jumps is None:
+        return values
+    close = is_near(x, jumps, JUMP_ERROR)
+    if close.any():
+        values = values.copy()
+        values[close] = each(Exact, x[close])
+    return values
+
+
+def read_narrow(x: NDArray[Any]) -> Floats:
+    """The array as float64, with each element of a narrower type read as a scalar is."""
+    return each(Exact, x.ravel()).reshape(x.shape) if is_narrow(x) else x
+
+
+def nearest(jumps: Floats, x: NDArray[Any], exact: bool = True) -> Floats | None:
+    """For each x the nearest of the rising jumps. If those are `exact`, one that x already equals needs no reading."""
+    if not len(jumps):
+        return None
+    found = jumps[np.searchsorted((jumps[1:] + jumps[:-1]) / 2, x)]
+    return np.where(found == x, np.nan, found) if exact else found
 
 
 class Remembered:

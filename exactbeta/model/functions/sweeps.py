@@ -5,6 +5,7 @@ puts those values in exactly, which gives either the answer or the error.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
@@ -12,6 +13,9 @@ import numpy as np
 import sympy
 
 from exactbeta.exact import Exact
+from exactbeta.exact.floats import is_near
+from exactbeta.exact.formulas import has_cases
+from exactbeta.exact.number import wrap
 from exactbeta.model.functions.arrays import UNDERFLOW, exp
 from exactbeta.model.functions.formulas import float_update, log_likelihood
 from exactbeta.model.functions.logs import log_binomial_term, log_front
@@ -52,6 +56,8 @@ def evaluate(values: Mapping[str, Floats], number: Exact) -> Any:
     if not number.is_symbolic:
         nearest = np.float64(float(number))
         return nearest if abs(nearest) > 1e-300 or not number else nearest * np.nan
+    if has_cases(number):
+        raise NoSweep
     function, names, constants = _compiled(number.expr)
     return function(*(values[name] for name in names), *constants)
 
@@ -90,7 +96,8 @@ class _Point(NamedTuple):
         return np.where(np.isnan(x), x, -np.inf)
 
     def tail(self, x: Floats, upper: bool) -> Any:
-        return np.where(np.isnan(x), x, (x < self.x) == upper)
+        is_unsure = np.isnan(x) | (is_near(x, self.x) & (x != self.x))
+        return np.where(is_unsure, np.nan, (x < self.x) == upper)
 
 
 class _Beta(NamedTuple):
@@ -184,6 +191,17 @@ def _log_sum(logs: list[Any]) -> Any:
     return reduce(np.logaddexp, logs)
 
 
+def _in_range(measure: Measure, evaluate: Evaluate) -> Any:
+    """Where the conditions on signs hold. A chain of updates adds up its counts, and would hide one out of range."""
+    holds = True
+    for condition in measure.conditions:
+        if condition.kind in ("positive", "nonnegative"):
+            with suppress(KeyError):  # its symbol has cancelled, and is given no value
+                values = evaluate(wrap(condition.formula))
+                holds = holds & (values > 0 if condition.kind == "positive" else values >= 0)
+    return holds
+
+
 def _parts(measure: Measure, evaluate: Evaluate) -> list[tuple[Any, _Point | _Beta]]:
     """Bayes' rule: the logarithm of each piece's probability after the measure's counts, with the updated piece."""
     seeds, (z, f) = _seeds(measure, evaluate), counts((measure.heads, measure.tails), evaluate)
@@ -192,7 +210,7 @@ def _parts(measure: Measure, evaluate: Evaluate) -> list[tuple[Any, _Point | _Be
         logs = [mass + seed.log_evidence(z, f, counted=True) for mass, seed in seeds]
         sharpest = reduce(np.maximum, [np.inf if isinstance(seed, _Point) else np.minimum(*seed) for _, seed in seeds])
         trusted = (_log_sum(logs) > -2000) & (np.minimum(sharpest, np.minimum(z, f)) <= FLOAT_SHAPES)
-    whole = np.where(trusted, _log_sum(logs), np.nan)
+    whole = np.where(trusted & _in_range(measure, evaluate), _log_sum(logs), np.nan)
     return [(log - whole, seed.updated(z, f)) for log, (_, seed) in zip(logs, seeds, strict=True)]
 
 

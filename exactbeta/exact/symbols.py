@@ -1,0 +1,29 @@
+"""θ, and which symbols are the same variable."""
+
+import unicodedata
+from functools import lru_cache
+
+import sympy
+
+theta = sympy.Symbol("theta")
+"""θ, the probability of heads. Any symbol named theta or θ that is passed in is taken to be this one."""
+
+
+def _spelled(letter: str) -> str:
+    """A Greek letter as sympy names it; anything else as it is."""
+    match unicodedata.name(letter, "").split():
+        case ["GREEK", "SMALL", "LETTER", name]:
+            return name.lower()
+        case ["GREEK", "CAPITAL", "LETTER", name]:
+            return name.capitalize()
+    return letter
+
+
+@lru_cache(maxsize=4096)
+def canonical(name: str) -> str:
+    """One spelling for names that print alike.
+
+    >>> canonical("θ"), canonical("α_1"), canonical("Λ")
+    ('theta', 'alpha_1', 'Lambda')
+    """
+    return "".join(map(_spelled, unicodedata.normalize("NFKC", name))).replace("amda", "ambda")
