@@ -9,6 +9,8 @@ DEGREE = 1000
 SUMMED_TERMS = 10**4  # of a sum in a formula
 SHAPE_EXPONENT = 300  # for tails, quantiles and regions
 SMALLER_SHAPE_EXPONENT = 40
+FORMULA_LENGTH = 10**4  # characters of an answer given as text
+FORMULA_DEPTH = 100  # parts of it that are open at once
 ARMS = 100
 BREAK_PAIRS = 10**6  # pairs of atoms or intervals in a quantile of a difference or ratio
 

@@ -188,8 +188,9 @@ def test_symbolic_summaries(quantity, expected):
         (PRIORS["discrete"](), "1/2"),
         (PRIORS["point"](), "1/3"),
         (PRIORS["nested"](), "1/2"),
+        (eb.mixture([(1, eb.point(0.1)), (99, eb.beta(91, 11))]), 0.9),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_modes(distribution, mode):
     worked = eb.derive(distribution, "mode")
@@ -208,6 +209,15 @@ def test_the_predictive(prior):
     assert_derivation(worked)
     for k in (0, 2, 5):
         assert Exact(worked.steps[-1].rhs).subs(k=k) == prior.predictive(5).pmf(k)
+
+
+def test_plain_symbols_get_their_ranges_stated(prior):
+    a, b, z, n, w = sympy.symbols("a b z N w")
+    for each in (prior, eb.mixture([(w, prior), (1 - w, eb.beta(a, b))]), eb.beta(a, b).truncate(0, 0.5)):
+        result = eb.infer(each, heads=z, trials=n)
+        for worked in (eb.derive(result), eb.derive(result, "mean"), eb.derive(each.predictive(n))):
+            assert_derivation(Derivation(worked.steps))
+    assert "Here a > 0 and b > 0." in str(eb.derive(eb.beta(a, b), "mean"))
 
 
 def test_users_symbols_are_not_taken_for_ours():

@@ -1,5 +1,8 @@
 """The checker, on steps written in plain sympy."""
 
+import math
+import pickle
+
 import pytest
 import sympy
 from sympy import (
@@ -21,9 +24,13 @@ from sympy import (
 import exactbeta as eb
 from exactbeta import Derivation, Step, theta
 from exactbeta.derivation.calculus import euler
+from exactbeta.derivation.scope import Scope
 from exactbeta.derivation.sums import CLOSED
-from exactbeta.exact import nodes
+from exactbeta.exact import algebra, nodes
+from exactbeta.exact.proofs.facts import Facts
 from exactbeta.model import conjugacy
+from exactbeta.testing import assert_derivation, assert_equal
+from tests.statements import survey
 
 a, b, z, N, k, x, t, c = sympy.symbols("a b z N k x t c")
 f, g = sympy.symbols("f g", cls=sympy.Function)
@@ -144,7 +151,7 @@ def test_a_true_step_is_never_refuted(lhs, rhs):
 @pytest.mark.parametrize("first", [0, 1])
 def test_closed_sums_and_products_agree_with_their_terms(body, first):
     kind, whole = (Sum, sympy.Add) if body.has(binomial) else (Product, sympy.Mul)
-    closed = CLOSED[kind](body, k, sympy.Integer(first), N)
+    closed = CLOSED[kind](body, k, sympy.Integer(first), N, Scope(Facts(), []))
     for n in (1, 2, 6):
         point = {N: n, a: Rational(7, 3), b: Rational(3, 2), x: Rational(2, 5)}
         expected = whole(*(body.subs({**point, k: i}) for i in range(first, n + 1)))
@@ -158,13 +165,14 @@ def test_closed_sums_and_products_agree_with_their_terms(body, first):
         (1 + x) * sympy.sin(pi * x),
         x**3 * sympy.cos(2 * x),
         x * sympy.log(x),
+        (x**2 + 1) * sympy.log(6 - 3 * x),
         1 / (3 - x),
         sqrt(1 + 2 * x),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_elementary_integrals_agree_with_quadrature(integrand):
-    closed = CLOSED[Integral](integrand, x, HALF, sympy.Integer(2))
+    closed = CLOSED[Integral](integrand, x, HALF, sympy.Integer(2), Scope(Facts(), []))
     assert not closed.has(Integral)
     assert abs(closed.evalf(30) - area(integrand, HALF, 2, x).evalf(30)) < 1e-25
 
@@ -240,6 +248,105 @@ def test_a_proof_uses_none_of_the_engine(monkeypatch):
     monkeypatch.setattr(nodes.Node, "depends_on", None)
     monkeypatch.setattr(conjugacy, "update", None)
     assert set(worked.check()) == {"given", "proved"}
+
+
+def test_a_fault_in_the_engine_proves_nothing(monkeypatch):
+    ball, ratio = algebra.Beta.ball, algebra.Beta.ratio
+    monkeypatch.setattr(algebra.Beta, "ball", lambda self: 2 * ball(self))
+    monkeypatch.setattr(algebra.Beta, "ratio", lambda self: ratio(self).plus(ratio(self)))
+    for n in (1000, 30_001):
+        function, value = sympy.beta(n, n, evaluate=False), Rational(1, (2 * n - 1) * math.comb(2 * n - 2, n - 1))
+        assert eb.Exact(function) == 2 * value
+        assert verdict(function, value) == "proved" and verdict(function, 2 * value) != "proved"
+        with pytest.raises(AssertionError):
+            assert_equal(function, 2 * value)
+
+
+def test_random_statements_that_are_proved_hold_at_the_edges():
+    tally, faults = survey(range(600))
+    assert faults == [] and tally["proved"] > 200 and tally["points"] > 4000
+
+
+A, B = sympy.symbols("A B", positive=True)
+n, i, r = (
+    sympy.Symbol("n", integer=True, nonnegative=True),
+    sympy.Symbol("i", integer=True),
+    sympy.Symbol("r", real=True),
+)
+DENSITY = theta ** (A - 1) * (1 - theta) ** (B - 1) / sympy.beta(A, B)
+
+
+@pytest.mark.parametrize(
+    ("lhs", "rhs", "condition", "words"),
+    [
+        (area(DENSITY / theta), (A + B - 1) / (A - 1), A > 1, "A > 1"),
+        (area(sympy.cos(n * pi * theta)), 0, n > 0, "π n ≠ 0"),
+        (binomial(i, i, evaluate=False), 1, i >= 0, "i > -1"),
+        (Sum(1, (k, 1, n / 2)), n / 2, sympy.Contains(n / 2, sympy.S.Integers), "1/2 × n whole"),
+        (area(theta**r * f(theta)) * Derivative(x, x), area(theta**r * f(theta)), r > -1, "r > -1"),
+        (Sum(binomial(i, k) * x**k, (k, 0, i)), (1 + x) ** i, i >= 0, "i ≥ 0"),
+    ],
+    ids=range(6),
+)
+def test_a_missing_condition_is_named_and_can_be_stated(lhs, rhs, condition, words):
+    with pytest.raises(AssertionError, match=f"needs {words}"):
+        assert_derivation(Derivation([Step(lhs, rhs, "Because.")]))
+    stated = Derivation([Step(lhs, rhs, "Because.", where=[condition])])
+    assert stated.check() == pickle.loads(pickle.dumps(stated)).check() == ("proved",) and "Here" in str(stated)
+
+
+def test_conditions_carry_forward_from_definitions_only_and_must_leave_some_values():
+    claim = Step(Abs(r), r, "")
+    assert Derivation([Step(c, 1, "", True, r > 0), claim]).check() == ("given", "proved")
+    assert Derivation([Step(Abs(r), r, "", where=r > 0), claim]).check() == ("proved", "refuted")
+    assert Derivation([Step(r, 7, "", where=[r > 1, r < 0])]).check() == ("undecided",)
+
+
+@pytest.mark.parametrize(
+    ("lhs", "rhs"),
+    [
+        (area(sympy.exp(theta) / theta) - area(sympy.exp(x) / x, variable=x), 0),
+        (area(1 / (theta * (1 - theta))) / area(1 / (x * (1 - x)), variable=x), 1),
+        (sympy.Mul(0, area(1 / sympy.sin(theta)), evaluate=False), 0),
+        (sympy.Mul(0, sympy.Limit(1 / x, x, 0), evaluate=False), 0),
+        (Sum(1 / k, (k, 0, n)) - Sum(1 / x, (x, 0, n)), 0),
+        (sympy.rf(1 - 2 * n, n), 4**n * sqrt(pi) / gamma(HALF - n)),
+        (Abs(r) * area(theta ** (r - 1) * (1 - theta), HALF), r * area(theta ** (r - 1) * (1 - theta), HALF)),
+        (sympy.Symbol("r", positive=True), Abs(r)),
+        (area(Abs(theta), -1, 1), 0),
+        (Integral(0, t), a),
+        (Integral(1, t), t + 5),
+        (Derivative(area(c + 1 / theta), c), 1),
+        (Derivative(theta**1e-20, theta), 1e-20 / theta),
+    ],
+    ids=range(13),
+)
+def test_side_conditions_are_never_passed_over(lhs, rhs):
+    assert verdict(lhs, rhs) != "proved"
+
+
+def test_floats_are_read_first_and_a_rounded_one_decides_nothing():
+    assert verdict(Derivative(0.1 * theta**3, theta), 0.3 * theta**2) == "proved"
+    with pytest.raises(AssertionError, match=r"(?s)undecided.*0\.196349540849362 is a float that has been rounded"):
+        assert_derivation(Derivation([Step(sympy.beta(2.5, 1.5), pi / 16, "Evaluate.")]))
+
+
+def test_names_that_print_alike_are_one():
+    alpha, letter, name = sympy.Symbol("alpha"), sympy.Symbol("α"), sympy.Symbol
+    assert verdicts((alpha, 1, True), (letter, 1, False), (letter, 2, True)) == ("given", "proved", "refuted")
+    density = sympy.Function("P")(theta), 2 * theta, True
+    assert verdicts(density, (name("P(θ)"), 2 * theta, False), (name("P(θ)"), theta, True))[1:] == ("proved", "refuted")
+    assert verdicts(density, (name("P(D)"), 1, True), (name("P(1/2)"), 7, True))[1:] == ("given", "refuted")
+    assert verdict(sympy.Function("B")(2, 3), Rational(1, 12)) == "proved"
+    for lhs in (
+        sympy.Function("B")(a, b),
+        name("B(2, 3)"),
+        name("a + b"),
+        name("2"),
+        name("θ^2"),
+        sympy.Dummy("theta"),
+    ):
+        assert verdicts((lhs, 7, True)) != ("given",)
 
 
 def test_sides_are_read_as_numbers_and_never_evaluated():

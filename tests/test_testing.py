@@ -51,7 +51,7 @@ UNEQUAL = [
     (eb.beta(2, 3), eb.beta(3, 2), r"at theta = .*pdf"),
     (eb.beta(a, b), eb.beta(b, a), r"at a = .*pdf"),
     (eb.discrete({0.2: 1, 0.4: 1}), eb.discrete({0.2: 1, 0.4: 2}), r"at theta = 1/5.*pmf is 1/2.* is 1/3"),
-    (eb.beta(2, 1), 2 * theta, r"\.density"),
+    (eb.mixture([(1, eb.point(0.5)), (1, eb.beta(1, 1))]), HALF, "has atoms"),
     (sympy.sin(x) ** 2 + sympy.cos(x) ** 2, 1, "could not decide"),
 ]
 
@@ -66,7 +66,7 @@ def test_unequal_shows_both_and_why(actual, expected, message):
 def test_digits_of_each_type():
     with mpmath.workdps(60):
         third = mpmath.mpf(1) / 3
-    for value, right in [(1 / 3, 16), (np.float32(1 / 3), 8), (Decimal("0.33333"), 5), (third, 62), (0.0, 0)]:
+    for value, right in [(1 / 3, 16), (np.float32(1 / 3), 7), (Decimal("0.33333"), 5), (third, 61), (0.0, 0)]:
         if right:
             assert_digits(value, "1/3", right)
         with pytest.raises(AssertionError, match=f"^{right} digits are right"):
@@ -84,6 +84,14 @@ def test_digits_are_relative_and_of_the_float_itself():
         assert_digits(1.0, 1, 0)
     with pytest.raises(eb.NoClosedForm):
         assert_digits(1.0, a, 3)
+
+
+def test_digits_mean_half_a_unit_of_the_last_one():
+    for value, exact in [(0.82, "9/11"), (0.12, "1/8"), (0.13, "1/8"), (1.0, "0.996"), (-10.5, -10), (0.1049, "1/10")]:
+        assert_digits(value, exact, 2)
+    for value, exact in [(0.85, "9/11"), (0.81, "9/11"), (1.0, "0.994"), (0.1051, "1/10")]:
+        with pytest.raises(AssertionError, match="1 digit is right"):
+            assert_digits(value, exact, 2)
 
 
 def test_the_density_of_every_continuous_prior(prior):
@@ -135,8 +143,12 @@ def test_densities(density):
         (3 * sympy.pi / 2 * sympy.sin(3 * sympy.pi * theta), "negative"),
         (-2 * sympy.log(theta) * (4 * theta - HALF), "negative"),
         (-a * theta ** (-a - 1), "negative"),
+        ((a - 1) * theta ** (a - 2), "negative|needs a > 1"),
+        ((1 + 2 * sympy.Symbol("i", integer=True) * theta) / (1 + sympy.Symbol("i", integer=True)), "negative|decide"),
+        (a * a * theta ** (a - 1) + 1 - a, "negative"),
+        (theta**1.5 * (1 - theta) ** 0.5 / sympy.beta(2.5, 1.5), "could not decide.*rounded"),
     ],
-    ids=range(11),
+    ids=range(15),
 )
 def test_not_densities(formula, message):
     with pytest.raises(AssertionError, match=message):
@@ -166,6 +178,19 @@ def test_the_first_failing_step_is_named():
         assert_derivation(Derivation([Step(sympy.Function("f")(a), 1, "Unknown.")]))
     with pytest.raises(eb.InvalidInput, match="not a Derivation"):
         assert_derivation(steps)
+
+
+def test_a_derivation_must_prove_something_and_reach_the_result():
+    given, worked = Step(x, sympy.Integral(theta, (theta, 0, 1)), "", True), Step(x, HALF, "")
+    assert_derivation(Derivation([given, worked]), ends_on="1/2")
+    for steps, result, message in [
+        ([], None, "proves nothing"),
+        ([given], None, "proves nothing"),
+        ([given, worked], "1/3", "does not end on the result"),
+        ([given, worked, Step(a, "1/3", "", True)], "1/3", "ends on a definition"),
+    ]:
+        with pytest.raises(AssertionError, match=message):
+            assert_derivation(Derivation(steps), ends_on=result)
 
 
 @pytest.mark.parametrize(

@@ -8,26 +8,16 @@ from typing import Any
 import sympy
 
 from exactbeta.compare.hypotheses import Comparison
-from exactbeta.derivation.expressions import (
-    ONE,
-    ZERO,
-    Entry,
-    divided,
-    kernel,
-    negative,
-    over,
-    plus,
-    power,
-    product,
-    times,
-)
+from exactbeta.derivation.expressions import ONE, ZERO, Entry, divided, kernel, over, power, product, times
 from exactbeta.derivation.layout import plain
 from exactbeta.derivation.modes import write_mode
-from exactbeta.derivation.priors import FEW, Prior, density, fresh, short, term_of, written
+from exactbeta.derivation.priors import FEW, Prior, density, fresh, ranges, short, term_of, written
 from exactbeta.derivation.steps import Derivation
 from exactbeta.derivation.writer import Average, Writer, chance
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import Exact, theta
+from exactbeta.exact.formulas import conditions_of
+from exactbeta.exact.proofs.trees import negative, plus
 from exactbeta.exact.tools import free_symbols, is_whole, is_zero
 from exactbeta.model.distribution import Distribution
 from exactbeta.model.inference import Inference
@@ -105,6 +95,7 @@ def _kind(measure: Measure) -> str:
 
 def _likelihood(writer: Writer, counts: Counts) -> None:
     reason = "The flips are independent, so the likelihood has a factor θ for each head and 1 − θ for each tail."
+    writer.assume(ranges(conditions_of(*counts)))
     writer.define(LIKELIHOOD(theta), kernel(theta, *map(written, counts)), reason)
 
 
@@ -224,7 +215,8 @@ def _var(writer: Writer, distribution: Distribution) -> str:
 
 def _mode(writer: Writer, distribution: Distribution) -> str:
     mode = distribution.mode()
-    write_mode(writer, _stated(writer, distribution), mode)
+    is_atom = bool(distribution.measure.atoms[0]) and bool(distribution.pmf(mode))
+    write_mode(writer, _stated(writer, distribution), mode, is_atom)
     return f"The mode of {_kind(distribution.measure)} distribution"
 
 
@@ -235,6 +227,7 @@ def _predictive(writer: Writer, predictive: Predictive) -> str:
     writer.state(prior, "The distribution of θ")
     given_theta, ways = sympy.Function(f"P(K={k}|·)"), sympy.binomial(n, k, evaluate=False)
     reason = f"For a known θ, the number of heads K in {_spoken(predictive.flips)} flips is binomial."
+    writer.assume([sympy.Le(k, n, evaluate=False)])
     writer.define(given_theta(theta), product(ways, kernel(theta, k, n - k)), reason)
     definition = Average(prior, k, n - k).definition(given_theta)
     writer.define(sympy.Symbol(f"P(K={k})"), definition, "Average that probability over θ.")

@@ -1,7 +1,7 @@
 """Integrals in closed form, for the checker: by linearity, the power rule and Euler's integral."""
 
 from collections.abc import Iterable
-from functools import reduce
+from functools import cmp_to_key, reduce
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -11,19 +11,16 @@ from exactbeta.derivation.expressions import (
     ONE,
     ZERO,
     beta_of,
-    is_large,
-    negative,
     over,
-    plus,
     power,
     tail_between,
     times,
 )
-from exactbeta.exact import Exact
+from exactbeta.derivation.scope import Scope
 from exactbeta.exact.held import Power
+from exactbeta.exact.proofs.facts import Facts
 from exactbeta.exact.proofs.forms import Unprovable
-from exactbeta.exact.proofs.reader import SUMMED_DEGREE, degree
-from exactbeta.exact.proofs.trees import parts
+from exactbeta.exact.proofs.trees import factors_of, minus, negative, parts, plus
 
 PAIRS = 50_000  # the most products of terms in multiplying out two factors
 MULTIPLIED_OUT = 100  # up to this power of 1 - x, a limit that is a symbol gives a polynomial, to integrate again
@@ -46,47 +43,9 @@ def euler(p: Any, q: Any) -> Any:
     return beta_of(p + 1, q + 1)
 
 
-def integrated(integrand: Any, x: Any, lo: Any, hi: Any) -> Any:
-    """The definite integral. Raises `Unprovable` where it diverges or the rules don't reach."""
-    return _Integration(x, lo, hi).of(integrand)
-
-
-def elementary(factors: list[Any], x: Any, lo: Any, hi: Any) -> Any:
-    """The integral of a polynomial times exp, sin or cos of a line; of x^n log x; or of a power of a positive line."""
-    polynomial, others = sympy.sift(factors, lambda factor: degree(factor, x) <= SUMMED_DEGREE, binary=True)
-    order = degree(times(*polynomial), x)
-    if len(others) != 1 or not others[0].args or degree(others[0].args[0], x) != 1 or order > SUMMED_DEGREE:
-        raise Unprovable
-    (function,), rest = others, sympy.Mul(*polynomial)
-    line, *more = function.args
-    slope = sympy.diff(line, x)
-    if lo.is_infinite or hi.is_infinite or slope.is_zero or x in parts(*more):
-        raise Unprovable
-    if isinstance(function, sympy.exp | sympy.sin | sympy.cos):  # by parts, until the polynomial is used up
-        turn = ZERO if isinstance(function, sympy.exp) else sympy.pi / 2
-        steps = range(int(order) + 1)
-        primitive = plus(
-            (-1) ** j * sympy.diff(rest, x, j) * function.func(line - (j + 1) * turn) / slope ** (j + 1) for j in steps
-        )
-    elif function == sympy.log(x) and rest == x**order and lo.is_nonnegative and hi.is_positive:
-        primitive = x * rest * (function - ONE / (order + 1)) / (order + 1)
-        if lo is ZERO:
-            return primitive.subs(x, hi)
-    elif function.is_Pow and not is_large(*more) and rest == 1 and all(line.subs(x, e).is_positive for e in (lo, hi)):
-        primitive = (sympy.log(line) if function.exp == -1 else function * line / (function.exp + 1)) / slope
-    else:
-        raise Unprovable
-    return primitive.subs(x, hi) - primitive.subs(x, lo)
-
-
-def _below(first: Any, second: Any) -> bool:
-    return (
-        first.p * second.q < second.p * first.q if first.is_Rational and second.is_Rational else Exact(first) < second
-    )
-
-
-def factors_of(expr: Any) -> list[Any]:
-    return [factor for arg in expr.args for factor in factors_of(arg)] if expr.is_Mul else [expr]
+def integrated(integrand: Any, x: Any, lo: Any, hi: Any, scope: Scope) -> Any:
+    """The definite integral, where the needs that are left in the scope are met."""
+    return _Integration(x, lo, hi, scope).of(integrand)
 
 
 def _gathered(terms: Iterable[tuple[Shape, Any]]) -> Terms:
@@ -96,44 +55,70 @@ def _gathered(terms: Iterable[tuple[Shape, Any]]) -> Terms:
     return {shape: sympy.Add(*c) if all(n.is_Rational for n in c) else plus(c) for shape, c in groups.items()}
 
 
-def terms_of(expr: Any, x: Any) -> Terms:
+def terms_of(expr: Any, x: Any, scope: Scope) -> Terms:
     """A function on [0, 1] as a sum of multiples of x^p (1 - x)^q, each on an interval."""
-    return _Integration(x, ZERO, ONE).terms(expr)
+    return _Integration(x, ZERO, ONE, scope).terms(expr)
+
+
+def _area(shape: Shape, scope: Scope) -> Any:
+    p, q, lo, hi = shape
+    if q is ZERO:
+        return _power_rule(p + 1, lo, hi, scope)
+    if p is ZERO and not _is_euler(shape, scope.facts):
+        return _power_rule(q + 1, _other(hi), _other(lo), scope)
+    if not _is_euler(shape, scope.facts) or lo.free_symbols or hi.free_symbols:
+        for few, other, start, stop in ((q, p, lo, hi), (p, q, _other(hi), _other(lo))):
+            if few.is_Integer and 0 < few <= MULTIPLIED_OUT:
+                areas = (_power_rule(other + k + 1, start, stop, scope) for k in range(few + 1))
+                return plus(times(sympy.binomial(few, k) * (-1) ** k, area) for k, area in enumerate(areas))
+    scope.need("positive", p + 1, q + 1)
+    scope.need("nonnegative", lo, hi, _other(lo), _other(hi))
+    return times(euler(p, q), tail_between(p + 1, q + 1, lo, hi))
+
+
+def _other(x: Any) -> Any:
+    return 1 - x if x.is_Atom else minus(ONE, x)
+
+
+def _is_within(facts: Facts, *ends: Any) -> bool:
+    return all(facts.is_nonnegative(x) for end in ends for x in (end, _other(end)))
+
+
+def _is_euler(shape: Shape, facts: Facts) -> bool:
+    return facts.is_positive(shape.p + 1) and facts.is_positive(shape.q + 1) and _is_within(facts, shape.lo, shape.hi)
+
+
+def _power_rule(a: Any, lo: Any, hi: Any, scope: Scope) -> Any:
+    """∫ x^(a-1) dx. Either a is positive, or the interval keeps away from 0."""
+    facts = scope.facts
+    if not facts.is_positive(a):
+        if facts.is_nonpositive(a) or (facts.is_positive(lo) and facts.is_positive(hi)):
+            scope.need("positive", lo, hi)
+            if facts.is_zero(a):
+                return minus(sympy.log(hi, evaluate=False), sympy.log(lo, evaluate=False))
+            scope.need("nonzero", a)
+        else:
+            scope.need("positive", a)
+    upper, lower = (ZERO if facts.is_zero(end) else power(end, a) for end in (hi, lo))
+    return over(minus(upper, lower), a)
 
 
 class _Integration:
-    def __init__(self, x: Any, lo: Any, hi: Any) -> None:
-        if any(end.is_infinite for end in (lo, hi)):
-            raise Unprovable
-        self.x, self.lo, self.hi = x, lo, hi
+    def __init__(self, x: Any, lo: Any, hi: Any, scope: Scope) -> None:
+        self.x, self.lo, self.hi, self.scope, self.below = x, lo, hi, scope, scope.facts.is_below
         self.flat = Shape(ZERO, ZERO, lo, hi)
         self.numeric = not (lo.free_symbols or hi.free_symbols)
-        # Outside [0, 1] only polynomials are integrated.
-        self.within = not any(end.is_negative or (end - 1).is_positive for end in (lo, hi))
 
     def varies(self, expr: Any) -> bool:
         return self.x in parts(expr)
 
     def of(self, integrand: Any) -> Any:
-        factors = factors_of(integrand)
-        varying = [factor for factor in factors if self.varies(factor)]
-        areas = (times(coefficient, self.area(*shape)) for shape, coefficient in self.product(varying).items())
-        return times(*(factor for factor in factors if factor not in varying), plus(areas))
-
-    def area(self, p: Any, q: Any, lo: Any, hi: Any) -> Any:
-        a, b = p + 1, q + 1
-        if q is ZERO and (not a.is_nonpositive or (lo.is_positive and hi.is_positive)):
-            if a is ZERO:
-                return plus([sympy.log(hi), negative(sympy.log(lo))])
-            return over(plus([power(hi, a), negative(power(lo, a)) if lo is not ZERO else ZERO]), a)
-        if p is ZERO and b.is_nonpositive:
-            return self.area(q, p, 1 - hi, 1 - lo)
-        if not self.numeric and p.is_nonnegative and q.is_Integer and 0 < q <= MULTIPLIED_OUT:
-            terms = ((sympy.binomial(q, k) * (-1) ** k, self.area(p + k, ZERO, lo, hi)) for k in range(q + 1))
-            return plus(times(*term) for term in terms)
-        if a.is_nonpositive or b.is_nonpositive:
-            raise Unprovable
-        return times(euler(p, q), tail_between(a, b, lo, hi))
+        varying, constants = sympy.sift(factors_of(integrand), self.varies, binary=True)
+        areas = []
+        for shape, coefficient in self.product(varying).items():
+            is_numeric = all(x.is_Rational for x in shape)
+            areas.append(times(coefficient, _area(shape, self.scope if is_numeric else self.scope.taking(coefficient))))
+        return times(*constants, plus(areas))
 
     def terms(self, expr: Any) -> Terms:
         if not self.varies(expr):
@@ -148,12 +133,12 @@ class _Integration:
             terms = _gathered(item for arg in expr.args for item in self.terms(arg).items())
             start, slope = terms.get(self.flat), terms.get(self.flat._replace(p=ONE))
             falls = len(terms) == 2 and start is not None and start.is_Rational and slope == -start
-            return {self.flat._replace(q=ONE): start} if falls and self.within else terms
+            return {self.flat._replace(q=ONE): start} if falls else terms
         if isinstance(expr, sympy.Pow | Power) and not self.varies(expr.args[1]):
             return self.raised(*expr.args)
-        if isinstance(expr, sympy.Piecewise) and self.numeric and _below(self.lo, self.hi):
+        if isinstance(expr, sympy.Piecewise) and self.numeric and self.below(self.lo, self.hi):
             return self.cases([pair.args for pair in expr.args])
-        if isinstance(expr, sympy.Abs | sympy.Min | sympy.Max) and self.numeric and _below(self.lo, self.hi):
+        if isinstance(expr, sympy.Abs | sympy.Min | sympy.Max) and self.numeric and self.below(self.lo, self.hi):
             first, second, *others = expr.args if len(expr.args) > 1 else (expr.args[0], negative(expr.args[0]))
             wins = sympy.Le if isinstance(expr, sympy.Min) else sympy.Ge
             if not others:
@@ -176,18 +161,21 @@ class _Integration:
     def overlap(self, first: Shape, second: Shape) -> tuple[Any, Any] | None:
         if self.flat[2:] in (first[2:], second[2:]):
             return second[2:] if first[2:] == self.flat[2:] else first[2:]
-        lo = second.lo if _below(first.lo, second.lo) else first.lo
-        hi = first.hi if _below(first.hi, second.hi) else second.hi
-        return (lo, hi) if _below(lo, hi) else None
+        lo = second.lo if self.below(first.lo, second.lo) else first.lo
+        hi = first.hi if self.below(first.hi, second.hi) else second.hi
+        return (lo, hi) if self.below(lo, hi) else None
 
     def raised(self, base: Any, exponent: Any) -> Terms:
         terms, n = self.terms(base), exponent + 1 - 1  # a sum such as 3 - 1 is worked out
         natural = n.is_Integer and n >= 0
         if len(terms) == 1:
             ((shape, coefficient),) = terms.items()
-            # Splitting a fractional power needs x and 1 - x to be positive, unless one of them is the whole base.
-            safe = self.within and (self.numeric or n.is_Integer or base in (self.x, 1 - self.x))
-            if shape[2:] == self.flat[2:] and (natural or safe):
+            if shape[2:] == self.flat[2:]:
+                is_bare = coefficient is ONE and shape[:2] in ((ONE, ZERO), (ZERO, ONE))
+                if not (is_bare or self.scope.facts.is_whole(n)):  # only powers of positive numbers can be split
+                    self.scope.need("nonnegative", self.lo, self.hi, _other(self.lo), _other(self.hi))
+                    if not all(map(self.scope.facts.is_real, shape[:2])):
+                        raise Unprovable
                 return {shape._replace(p=shape.p * n, q=shape.q * n): power(coefficient, n)}
         quadratic = base.is_Add and {shape[:2] for shape in terms} == {(1, 0), (2, 0)}  # such as θ - θ²
         if quadratic and not natural and (factored := sympy.factor_terms(base)).is_Mul:
@@ -213,7 +201,10 @@ class _Integration:
     def cases(self, branches: list[Any]) -> Terms:
         """Cut the interval wherever a condition changes, and take the branch that holds in each part."""
         ends = {self.crossing(part)[0] for part in parts(*(test for _, test in branches)) if part.is_Relational}
-        cuts = sorted((end for end in ends if _below(self.lo, end) and _below(end, self.hi)), key=Exact)
+        cuts = sorted(
+            (end for end in ends if self.below(self.lo, end) and self.below(end, self.hi)),
+            key=cmp_to_key(self.scope.facts.compare),
+        )
         found: list[tuple[Shape, Any]] = []
         for lo, hi in pairwise([self.lo, *cuts, self.hi]):
             branch = next((branch for branch, condition in branches if self.holds(condition, (lo + hi) / 2)), None)
@@ -227,7 +218,7 @@ class _Integration:
             return bool(condition)
         if condition.is_Relational:
             root, slope = self.crossing(condition)
-            return bool(condition.func(slope if _below(root, at) else -slope, 0))
+            return bool(condition.func(slope if self.below(root, at) else -slope, 0))
         if isinstance(condition, sympy.And | sympy.Or):
             return (all if isinstance(condition, sympy.And) else any)(self.holds(arg, at) for arg in condition.args)
         raise Unprovable

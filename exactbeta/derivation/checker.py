@@ -1,113 +1,138 @@
 """Judging steps on their two sides.
 
-Nothing here comes from the model. A proof is exact algebra (`identity`) on integrals and sums that have been put in
-closed form. Certified numerics are used only to find a point at which the sides differ.
+A proof is exact algebra (`identity`) on integrals and sums that have been put in closed form, with every side condition
+shown. It uses none of the engine, whose certified numerics serve only to find a point at which the sides differ.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Protocol
 
 import sympy
 
 from exactbeta import limits
-from exactbeta.derivation.calculus import factors_of
-from exactbeta.derivation.definitions import OUT_OF_REACH, Definitions, derivative, unified
-from exactbeta.derivation.expressions import Entry, negative, over, plus, times
-from exactbeta.derivation.sums import CLOSED
-from exactbeta.exact import Exact, equality, identity
-from exactbeta.exact.floats import TYPED_DIGITS
+from exactbeta.derivation.closing import Closer
+from exactbeta.derivation.definitions import OUT_OF_REACH, Definitions, derivative
+from exactbeta.derivation.expressions import Entry, over
+from exactbeta.derivation.names import as_meant, rounded_float
+from exactbeta.derivation.scope import Scope, relation
+from exactbeta.exact import equality
+from exactbeta.exact.identity import Proof
+from exactbeta.exact.proofs.domains import domain, within_ranges
+from exactbeta.exact.proofs.facts import Claim
 from exactbeta.exact.proofs.forms import Unprovable
-from exactbeta.exact.proofs.trees import contains, height, limited, parts, rebuilt, replaced, rewritten
-
-if TYPE_CHECKING:
-    from exactbeta.derivation.steps import Step
+from exactbeta.exact.proofs.trees import (
+    contains,
+    is_plain,
+    is_theta,
+    limited,
+    minus,
+    parts,
+    plus,
+    replaced,
+    rewritten,
+    unified,
+)
 
 Verdict = Literal["given", "proved", "refuted", "undecided"]
 LISTED = 24  # the most entries of a table that are judged one by one
-LONG_BITS = 1000
+
+
+class Equation(Protocol):
+    """What the checker reads of a step."""
+
+    @property
+    def lhs(self) -> Any: ...
+    @property
+    def rhs(self) -> Any: ...
+    @property
+    def given(self) -> bool: ...
+    @property
+    def where(self) -> Sequence[Any]: ...
 
 
 class Finding(NamedTuple):
-    """A verdict. A refuted claim comes with its sides in closed form, and a point at which they differ."""
+    """A verdict, with its grounds.
+
+    A refuted claim comes with its sides in closed form, and a point at which they differ. An undecided one may come
+    with the relations that a proof `needs`, or with a `rounded` float that stands in its way.
+    """
 
     verdict: Verdict
     sides: tuple[Any, ...] = ()
     point: equality.Point | None = None
+    needs: tuple[Any, ...] = ()
+    rounded: Any = None
 
 
-def findings(steps: Iterable["Step"]) -> Iterator[Finding]:
+def findings(steps: Iterable[Equation]) -> Iterator[Finding]:
     judge = _Judge()
     for step in steps:
-        defines = judge.definitions.note(step.lhs, step.rhs, step.given)
-        yield Finding("given") if defines else judge(step.lhs, step.rhs)
+        yield judge.step(step.lhs, step.rhs, step.given, step.where)
 
 
-def judge(lhs: Any, rhs: Any) -> Finding:
-    """Prove or refute lhs = rhs."""
-    return _Judge()(lhs, rhs)
+def judge(lhs: Any, rhs: Any, where: Sequence[Any] = (), almost: bool = False) -> Finding:
+    """Prove or refute lhs = rhs where the relations hold; if `almost`, apart from single values of θ."""
+    return _Judge(almost).step(lhs, rhs, False, where)
 
 
 class _Judge:
-    def __init__(self) -> None:
-        self.definitions = Definitions()
-        self.worked_out: dict[Any, Any] = {}
+    def __init__(self, almost: bool = False) -> None:
+        self.definitions, self.closer, self.almost = Definitions(), Closer(), almost
+        self.where: list[Any] = []  # what the definitions so far have assumed
 
-    def __call__(self, lhs: Any, rhs: Any) -> Finding:
+    def step(self, lhs: Any, rhs: Any, given: bool, where: Sequence[Any]) -> Finding:
         with suppress(*OUT_OF_REACH):
-            sides = _differentiated_if_indefinite(*unified(*map(self.definitions.put_in, (lhs, rhs))))
-            finding = _judge_closed(*(rewritten(side, self._closed) for side in sides))
-            if finding.verdict != "proved" or not any(map(_is_rounded, parts(*sides))):
-                return finding
+            lhs, rhs, *where = map(as_meant, (lhs, rhs, *where))
+            if self.definitions.note(lhs, rhs, given):
+                self.where += where
+                return Finding("given")
+            sides = _differentiated_if_indefinite(lhs, rhs, self.definitions)
+            if (rounded := rounded_float(*sides)) is not None:
+                return Finding("undecided", rounded=rounded)
+            lhs, rhs, *where = unified(*sides, *map(self.definitions.put_in, [*self.where, *where]))
+            return self._judged(lhs, rhs, where)
         return Finding("undecided")
 
-    def _closed(self, part: Any) -> Any:
-        """The node as the prover reads it: decimals as fractions, and integrals, sums and products worked out."""
-        if part.is_Float:
-            return Exact(part).expr
-        if type(part) not in CLOSED or any(len(limit) != 3 for limit in part.limits):
-            return part
-        if part not in self.worked_out:
-            body = part.args[0]
-            for limit in part.args[1:]:
-                body = CLOSED[type(part)](body, *limit)
-            self.worked_out[part] = body
-        return self.worked_out[part]
+    def _judged(self, lhs: Any, rhs: Any, where: Sequence[Any]) -> Finding:
+        facts = domain([lhs, rhs], where)
+        scope = Scope(within_ranges(facts, lhs, rhs), [])
+        sides = [self.closer.closed(side, scope) for side in (lhs, rhs)]
+        proof = Proof(
+            facts, [symbol for symbol in parts(*sides) if self.almost and symbol.is_Symbol and is_theta(symbol)]
+        )
+        finding = _judge_closed(sides[0], sides[1], proof, [*filter(_is_evaluable, scope.facts.claims), *scope.needs])
+        if finding.verdict == "refuted" or (finding.verdict == "proved" and not scope.needs):
+            return finding
+        needs = scope.needs if finding.verdict == "proved" else proof.needs
+        return Finding("undecided", needs=tuple(dict.fromkeys(relation(need, facts) for need in needs)))
 
 
-def _judge_closed(lhs: Any, rhs: Any) -> Finding:
-    difference = plus([lhs, negative(rhs)])
-    long = any(height(part) > LONG_BITS for part in parts(difference))
-    if identity.is_zero(difference) or (long and identity.is_zero(_with_fractions(difference))):
+def _judge_closed(lhs: Any, rhs: Any, proof: Proof, claims: list[Claim]) -> Finding:
+    """The closed forms stand for the sides wherever the claims hold, so a counterexample must meet those."""
+    if proof.shows_zero(minus(lhs, rhs)):
         return Finding("proved")
     entries = [part for part in parts(lhs, rhs) if isinstance(part, Entry)]
     if not entries:
         sides = rewritten(lhs, _evaluable), rewritten(rhs, _evaluable)
-        point = equality.counterexample(*sides)
+        point = equality.counterexample(*sides, claims, at_cuts=not proof.almost)
         return Finding("undecided") if point is None else Finding("refuted", sides, point)
     index, count = entries[0].args[0], entries[0].size
-    if not index.is_Symbol:
+    if not index.is_Symbol or any(entry.args[0] != index or entry.size != count for entry in entries):
         raise Unprovable
     proved = count <= LISTED
     for i in range(1, min(count, LISTED) + 1):
-        finding = _judge_closed(*(replaced(side, {index: sympy.Integer(i)}) for side in (lhs, rhs)))
+        left, right = (replaced(side, {index: sympy.Integer(i)}) for side in (lhs, rhs))
+        finding = _judge_closed(left, right, proof, claims)
         if finding.verdict == "refuted":
             return finding
         proved &= finding.verdict == "proved"
     return Finding("proved" if proved else "undecided")
 
 
-def _with_fractions(expr: Any) -> Any:
-    """Constants as fractions where they are rational, to meet a fraction that is too long to reach by recurrences."""
-    if not expr.free_symbols and isinstance(expr, sympy.Expr):
-        with suppress(*OUT_OF_REACH):
-            if (fraction := Exact(expr).expr).is_Rational:
-                return fraction
-    if expr.is_Mul:
-        formulas, numbers = sympy.sift(factors_of(expr), lambda factor: bool(factor.free_symbols), binary=True)
-        if formulas:
-            return times(_with_fractions(times(*numbers)), *map(_with_fractions, formulas))
-    return rebuilt(expr, [_with_fractions(arg) if arg.args else arg for arg in expr.args])
+def _is_evaluable(claim: Claim) -> bool:
+    """A divisor that holds an integral is checked in its closed form, as the sides are evaluated."""
+    return claim[0] != "nonzero" or not contains(claim[1], sympy.Integral, sympy.Product, sympy.Sum)
 
 
 def _evaluable(part: Any) -> Any:
@@ -128,15 +153,16 @@ def _evaluable(part: Any) -> Any:
     return plus(limited(sympy.Sum, body, (index, *pair)) for pair in ends)
 
 
-def _is_rounded(part: Any) -> bool:
-    """Whether this is a float with more digits than anyone types, which is an approximation and so proves nothing."""
-    return part.is_Float and Exact(part) != Exact(part).digits(TYPED_DIGITS)
-
-
-def _differentiated_if_indefinite(*sides: Any) -> tuple[Any, ...]:
-    """∫ f dx = F says that f is the derivative of F."""
-    for one, other in (sides, sides[::-1]):
-        indefinite = isinstance(one, sympy.Integral) and len(one.args) == 2 and len(one.args[1]) == 1
-        if indefinite and not contains(other, sympy.Integral):
-            return one.args[0], derivative(other, one.args[1][0])
-    return sides
+def _differentiated_if_indefinite(lhs: Any, rhs: Any, definitions: Definitions) -> tuple[Any, ...]:
+    """The sides with the definitions put in. ∫ f dx = F says that f is the derivative of F, whatever F's value."""
+    for one, other in ((lhs, rhs), (rhs, lhs)):
+        if isinstance(one, sympy.Integral) and len(one.args) == 2 and len(one.args[1]) == 1:
+            integral, primitive = unified(*map(definitions.put_in, (one, other)))
+            integrand, (x,) = integral.args
+            varying = [term for term in sympy.Add.make_args(primitive) if x in parts(term)]
+            constants = [term for term in sympy.Add.make_args(primitive) if term not in varying]
+            is_arbitrary = all(is_plain(term) and term not in parts(*varying, integrand) for term in constants)
+            if not is_arbitrary or judge(integrand, sympy.S.Zero).verdict == "proved" or not varying:
+                raise Unprovable
+            return integrand, derivative(primitive, x)
+    return definitions.put_in(lhs), definitions.put_in(rhs)

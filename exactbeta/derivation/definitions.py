@@ -1,5 +1,6 @@
 """Which steps define a name, and what the names stand for."""
 
+import math
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from typing import Any
@@ -7,23 +8,24 @@ from typing import Any
 import sympy
 from sympy.core.function import AppliedUndef
 
-from exactbeta.derivation.expressions import Entry
+from exactbeta.derivation.expressions import ZERO, Entry, times
+from exactbeta.derivation.names import can_be_defined, name_of
 from exactbeta.errors import ExactBetaError
 from exactbeta.exact import theta
 from exactbeta.exact.proofs.forms import Unprovable
-from exactbeta.exact.proofs.reader import identity_of
-from exactbeta.exact.proofs.trees import binds, contains, parts, replaced, rewritten
+from exactbeta.exact.proofs.reader import degree
+from exactbeta.exact.proofs.trees import binds, contains, parts, plus, replaced, rewritten, unified
 
 # sympy raises ValueError on printing a very long integer, even into the message of another error.
 OUT_OF_REACH = Unprovable, ExactBetaError, RecursionError, ValueError
-
-
-def _name(part: Any) -> Hashable | None:
-    return identity_of(part) if part.is_Symbol else part.name if isinstance(part, AppliedUndef) else None
+_UNEVEN = (
+    *(sympy.Piecewise, Entry, sympy.floor, sympy.ceiling, sympy.Abs, sympy.sign, sympy.Heaviside, sympy.Min),
+    *(sympy.Max, sympy.Mod, sympy.KroneckerDelta, sympy.Indexed),
+)
 
 
 def _names(*exprs: Any) -> set[Hashable]:
-    return {name for part in parts(*exprs) if (name := _name(part)) is not None}
+    return {name for part in parts(*exprs) if (name := name_of(part)) is not None}
 
 
 def _operands(expr: Any) -> Iterator[Any]:
@@ -32,24 +34,34 @@ def _operands(expr: Any) -> Iterator[Any]:
         for arg in expr.args:
             yield from _operands(arg)
     else:
-        yield from expr.args if _name(expr) is not None else [expr]
-
-
-def unified(*exprs: Any) -> tuple[Any, ...]:
-    """Symbols of one name are printed alike, so they are made one symbol. θ is spelled theta."""
-    symbols = [part for part in parts(*exprs) if part.is_Symbol]
-    chosen = {_name(symbol): symbol for symbol in sorted(symbols, key=lambda symbol: len(symbol.assumptions0))}
-    if theta.name in chosen:
-        chosen[theta.name] = sympy.Symbol(theta.name, **chosen[theta.name].assumptions0)
-    if set(chosen.values()) == set(symbols):
-        return exprs
-    return tuple(rewritten(expr, lambda part: chosen[_name(part)] if part.is_Symbol else part) for expr in exprs)
+        yield from expr.args if isinstance(expr, sympy.Symbol | AppliedUndef) else [expr]
 
 
 def derivative(expr: Any, *variables: Any) -> Any:
-    if contains(expr, sympy.Piecewise, Entry, sympy.floor, sympy.ceiling):
-        raise Unprovable  # sympy would pass over the jumps
-    return sympy.diff(expr, *variables)
+    """The derivative, by sympy, of what has no jump or corner that it would pass over."""
+    expr, *orders = unified(expr, *variables)
+    symbols = {part for part in parts(*orders) if part.is_Symbol}
+    for part in parts(expr):
+        if not symbols.isdisjoint(parts(part)) and not _is_smooth(part, symbols):
+            raise Unprovable
+    # sympy would simplify by the symbols' assumptions, which other steps may not share.
+    plain = {part: sympy.Dummy(part.name) for part in parts(expr, *orders) if isinstance(part, sympy.Symbol)}
+    back = {new: old for old, new in plain.items()}
+    slope = sympy.diff(*(rewritten(each, lambda part: plain.get(part, part)) for each in (expr, *orders)))
+    slope = rewritten(slope, lambda part: back.get(part, part))
+    # What is differentiated must have a value itself, and 0 times it is zero only then.
+    return plus([slope, times(ZERO, expr)]) if contains(expr, sympy.Integral, sympy.Sum, sympy.Product) else slope
+
+
+def _is_smooth(part: Any, variables: set[Any]) -> bool:
+    if isinstance(part, sympy.Integral):  # a variable may be a limit, or be in the integrand as a polynomial
+        is_polynomial = all(degree(part.args[0], x) < math.inf for x in variables)
+        return is_polynomial and not contains(part, *_UNEVEN) and len(part.args) == 2 and len(part.args[1]) == 3
+    if isinstance(part, sympy.Sum | sympy.Product):
+        return isinstance(part, sympy.Sum) and variables.isdisjoint(parts(*part.args[1:]))
+    if isinstance(part, sympy.binomial | sympy.RisingFactorial | sympy.FallingFactorial):
+        return False  # its derivative is written with poles that it does not have
+    return not isinstance(part, _UNEVEN)
 
 
 class Definitions:
@@ -57,20 +69,24 @@ class Definitions:
 
     def __init__(self) -> None:
         self.used: set[Hashable] = {theta.name}
+        self.mentioned: set[Hashable] = {theta.name}  # those that are only factors too
         self.written: dict[Hashable, tuple[Any, ...]] = {}  # a body, then its parameters
         self.needs: dict[Hashable, set[Hashable]] = {}  # the names in each body
         self.meanings: dict[Hashable, tuple[Any, ...]] = {}  # as written, with the definitions put in
 
     def note(self, lhs: Any, rhs: Any, given: bool) -> bool:
         """Take note of a step's names, and say whether it defines a new one."""
-        name, parameters, needs = _name(lhs), lhs.args, _names(rhs, *lhs.args)
-        free = {_name(x) for x in parameters if x.is_Symbol} - self.written.keys()
+        name, parameters, needs = name_of(lhs), lhs.args, _names(rhs, *lhs.args)
+        free = {name_of(x) for x in parameters if x.is_Symbol} - self.written.keys()
         reached = self._reached(needs)
-        if not given or name is None or name in self.used | reached or len(free) != len(parameters):
+        self.mentioned |= needs | (set() if given else _names(lhs))
+        is_new = name not in self.used | reached and len(free) == len(parameters)
+        if not (given and is_new and can_be_defined(lhs, self.mentioned)):
             self.used |= reached | self._reached(_names(lhs))
             return False
         if any(name in others for others in self.needs.values()):
             self.meanings.clear()
+        self.mentioned.add(name)
         self.used |= {name} | _names(*_operands(rhs), *parameters)
         self.written[name], self.needs[name] = (rhs, *parameters), needs
         with suppress(*OUT_OF_REACH):
@@ -93,17 +109,17 @@ class Definitions:
 
     def put_in(self, expr: Any) -> Any:
         for binder in filter(binds, parts(expr)):
-            if any(_name(x) in self.written for x in getattr(binder, "variables", binder.args[1:2])):
+            if any(name_of(x) in self.written for x in getattr(binder, "variables", binder.args[1:2])):
                 raise Unprovable
         return rewritten(expr, self._put_in_one)
 
     def _put_in_one(self, part: Any) -> Any:
         if isinstance(part, sympy.Derivative):
-            return derivative(*unified(*part.args))
+            return derivative(*part.args)
         if isinstance(part, sympy.Subs) and not contains(part.args[0], sympy.Derivative):
             body, old, new = unified(*part.args)
             return replaced(body, dict(zip(old, new, strict=True)))
-        if (name := _name(part)) not in self.written:
+        if (name := name_of(part)) not in self.written:
             return part
         body, *parameters = self._meaning(name)
         if len(parameters) != len(part.args):

@@ -1,13 +1,13 @@
 """Building expressions that stay as they are written, and that sympy can handle at any size."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import sympy
 
 from exactbeta.exact import functions, theta
 from exactbeta.exact.held import Power
-from exactbeta.exact.proofs.trees import limited, replaced
+from exactbeta.exact.proofs.trees import limited, negative, plus, replaced
 
 ONE, ZERO = sympy.S.One, sympy.S.Zero
 LARGE = 2000  # past this, sympy must not be left to work out a factorial or a power
@@ -56,14 +56,6 @@ class Entry(sympy.Expr):
 
 def is_large(*numbers: Any) -> bool:
     return any(number.is_Rational and abs(number) > LARGE for number in numbers)
-
-
-def plus(terms: Iterable[Any]) -> Any:
-    return sympy.Add._from_args([term for term in terms if term is not ZERO], True)
-
-
-def negative(term: Any) -> Any:
-    return -term if term.is_Rational else sympy.Mul._from_args([-ONE, term], True)
 
 
 def times(*factors: Any) -> Any:

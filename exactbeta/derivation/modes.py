@@ -1,42 +1,52 @@
 """The derivation of a mode."""
 
+from dataclasses import replace
 from typing import Any
 
 import sympy
 
-from exactbeta.derivation.expressions import ONE, ZERO, Entry, divided, kernel, negative, over, plus, product, times
+from exactbeta.derivation.expressions import ONE, ZERO, Entry, divided, kernel, over, product, times
 from exactbeta.derivation.priors import Prior, Term, short, written
 from exactbeta.derivation.writer import Writer, chance
 from exactbeta.errors import NoClosedForm
 from exactbeta.exact import Exact, theta
 from exactbeta.exact.curves.polynomials import to_formula
-from exactbeta.exact.proofs.trees import replaced
+from exactbeta.exact.proofs.trees import negative, plus, replaced
 
 MODE, TURN = sympy.Symbol("θ_mode"), sympy.Symbol("θ^*")
 
 
-def write_mode(writer: Writer, prior: Prior, mode: Exact) -> None:
+def write_mode(writer: Writer, prior: Prior, mode: Exact, is_atom: bool) -> None:
     try:
         at = written(mode)
     except NoClosedForm:
         at = None
-    if prior.atoms:
+    if is_atom:
         _heaviest(writer, prior, at)
     elif len(prior.terms) == 1 and prior.terms[0].q == (1,):
         _one_kernel(writer, prior, mode, at)
     else:
         _highest(writer, prior, mode, at)
+    if prior.atoms and not is_atom:
+        light = " Every point with mass of its own lies outside the 95% region, so none is the mode."
+        writer.steps[-1] = replace(writer.steps[-1], reason=writer.steps[-1].reason + light)
 
 
 def _heaviest(writer: Writer, prior: Prior, at: Any) -> None:
-    beats = " A point with mass outweighs any density." * bool(prior.terms)
+    beats = " A point with mass in the 95% region outweighs any density." * bool(prior.terms)
     if len(prior.atoms) == 1:
+        writer.claim(chance(prior), prior.probability(prior.masses, at), "No other point has any mass of its own.")
         writer.define(MODE, at, "The mode is that point." + beats)
         return
     i = [x for x, _ in prior.atoms].index(at)
+    among = " in the 95% region" * bool(prior.terms)
     index = {prior.index: sympy.Integer(i + 1)}
     largest = prior.probability(prior.atoms[i][1], at)
-    writer.claim(replaced(chance(prior), index), largest, "This is the largest of the probabilities." + beats)
+    writer.claim(
+        replaced(chance(prior), index),
+        largest,
+        f"This is the largest of the probabilities{among}." + beats,
+    )
     writer.define(MODE, replaced(prior.point, index), "The mode is the point that has it.")
     writer.then(at, "Read it from the table." if isinstance(prior.points, Entry) else "Put in its index.")
 

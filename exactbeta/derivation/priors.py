@@ -16,9 +16,7 @@ from exactbeta.derivation.expressions import (
     beta_of,
     divided,
     kernel,
-    negative,
     over,
-    plus,
     power,
     product,
     tail_between,
@@ -27,9 +25,10 @@ from exactbeta.derivation.expressions import (
 from exactbeta.derivation.layout import plain
 from exactbeta.errors import ExactBetaError
 from exactbeta.exact import Exact, theta
+from exactbeta.exact.conditions import Conditions
 from exactbeta.exact.curves.polynomials import Polynomial, to_formula
 from exactbeta.exact.nodes import ratio, rational_formula
-from exactbeta.exact.proofs.trees import limited, replaced
+from exactbeta.exact.proofs.trees import limited, negative, plus, replaced
 from exactbeta.exact.tools import closed_form, is_zero, real
 from exactbeta.model.measure import Measure
 from exactbeta.model.pieces import Atom, Slab
@@ -47,6 +46,14 @@ def short(x: Exact) -> Any:
 
 def written(x: Exact) -> Any:
     return closed_form(x, SHORT_BITS)
+
+
+def ranges(conditions: Conditions) -> list[Any]:
+    """The signs that symbols need, shortest first. Counts that are whole, and divisors, go without saying."""
+    signs = [condition.relation() for condition in conditions if condition.kind in ("positive", "nonnegative")]
+    return sorted(
+        signs, key=lambda relation: (sympy.count_ops(relation.lhs), isinstance(relation, sympy.Ge), str(relation))
+    )
 
 
 def fresh(names: Iterable[str], taken: Iterable[Any], **assumptions: bool) -> Any:
@@ -149,6 +156,7 @@ class Prior:
 
     def __init__(self, measure: Measure, symbols: set[Any], model: int = 0) -> None:
         self.model, self.is_symbolic = model, bool(symbols)
+        self.ranges = ranges(measure.conditions)
         self.norm: Any = ONE
         self.terms: list[Term] = []
         self.tilt: tuple[Any, Any] = ZERO, ZERO

@@ -28,6 +28,16 @@ def equation(step: "Step") -> str:
     return f"{plain(step.lhs)} = {plain(step.rhs)}"
 
 
+def conditions(relations: Sequence[Any]) -> str:
+    """Relations in words: a > 0, z ≥ 0 and z whole."""
+    *others, last = (f"{plain(r.args[0])} whole" if isinstance(r, sympy.Contains) else plain(r) for r in relations)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _reason(step: "Step") -> str:
+    return f"{step.reason} Here {conditions(step.where)}." if step.where else step.reason
+
+
 def _decimal(value: Any) -> str | None:
     """A number to four digits, unless it is as short as that already."""
     if value.is_Rational and (10**4 % value.q == 0 and abs(value) < 10**9):
@@ -75,7 +85,7 @@ def _maths(step: "Step", decimal: str | None, aligned: str, single: str = "") ->
 def text(steps: Sequence["Step"]) -> str:
     indent = " " * (len(str(len(steps))) + 4)
     return "\n".join(
-        f"{i:>{len(indent) - 4}}. {' '.join(step.reason.split())}\n{indent}{equation(step)}"
+        f"{i:>{len(indent) - 4}}. {' '.join(_reason(step).split())}\n{indent}{equation(step)}"
         + (f" ≈ {decimal}" if decimal else "")
         for i, step, decimal in _lines(steps)
     )
@@ -83,7 +93,7 @@ def text(steps: Sequence["Step"]) -> str:
 
 def latex(steps: Sequence["Step"]) -> str:
     paragraphs = (
-        f"\\textbf{{{i}.}} {words.tex_text(step.reason)}\n{_maths(step, decimal, 'align*', 'equation*')}\n"
+        f"\\textbf{{{i}.}} {words.tex_text(_reason(step))}\n{_maths(step, decimal, 'align*', 'equation*')}\n"
         for i, step, decimal in _lines(steps)
     )
     return "\\begin{flushleft}\n\\allowdisplaybreaks\n" + "".join(paragraphs) + "\\end{flushleft}\n" if steps else ""
@@ -104,6 +114,6 @@ def markdown(steps: Sequence["Step"]) -> str:
         return _maths(step, decimal, "aligned").replace(r" \, ", r" \thinspace ").replace(r"\\[1.5ex]", r"\\")
 
     return "\n".join(
-        f"**{i}.** {words.markdown_text(step.reason)}\n\n$$\n{maths(step, decimal)}\n$$\n"
+        f"**{i}.** {words.markdown_text(_reason(step))}\n\n$$\n{maths(step, decimal)}\n$$\n"
         for i, step, decimal in _lines(steps)
     )

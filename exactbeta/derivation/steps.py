@@ -12,10 +12,14 @@ from exactbeta.errors import InvalidInput
 from exactbeta.exact import read
 from exactbeta.exact.proofs.trees import built
 
+_RELATIONS = sympy.Rel, sympy.And, sympy.Contains
+
 
 @dataclass(frozen=True, repr=False)
 class Step:
     """The claim lhs = rhs, and its reason in plain words. A step that is `given` defines the name on its left.
+
+    It is claimed only `where` some sympy relations hold, such as `[a > 1]`. Those of a definition hold from there on.
 
     >>> a, b = sympy.symbols("a b")
     >>> Step(sympy.beta(a + 1, b) / sympy.beta(a, b), a / (a + b), "Use the recurrence.")
@@ -26,22 +30,37 @@ class Step:
     rhs: sympy.Expr
     reason: str
     given: bool = False
+    where: tuple[Any, ...] = ()
 
     def __post_init__(self) -> None:
+        where = read_relations(self.where)
         for name in ("lhs", "rhs"):
             if not isinstance(side := getattr(self, name), sympy.Expr):
-                object.__setattr__(self, name, read(side, name).expr)
+                value = read(side, name)
+                object.__setattr__(self, name, value.expr)
+                where += value.conditions
+        object.__setattr__(self, "where", tuple(dict.fromkeys(where)))
         if not isinstance(self.reason, str):
             raise InvalidInput(f"reason={reprlib.repr(self.reason)} is not text; give a plain sentence")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Step, (*_as_written(self.lhs, self.rhs), self.reason, self.given)
+        return Step, (*_as_written(self.lhs, self.rhs), self.reason, self.given, _as_written(*self.where))
 
     def __copy__(self) -> "Step":
         return self
 
     def __repr__(self) -> str:
-        return f"Step({render.equation(self)}, {self.reason!r}{', given=True' * bool(self.given)})"
+        options = ", given=True" * bool(self.given) + f", where={list(self.where)}" * bool(self.where)
+        return f"Step({render.equation(self)}, {self.reason!r}{options})"
+
+
+def read_relations(where: Any) -> tuple[Any, ...]:
+    """One sympy relation or several. One that assumptions have already settled is left out."""
+    relations = tuple(where) if isinstance(where, list | tuple | set) else (where,)
+    for relation in relations:
+        if not (relation is True or relation is sympy.true or isinstance(relation, _RELATIONS)):
+            raise InvalidInput(f"where has {reprlib.repr(relation)}; give relations that can hold, such as [a > 1]")
+    return tuple(relation for relation in relations if isinstance(relation, _RELATIONS))
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """The steps that all derivations share: stating a prior, and averaging θ^heads (1-θ)^tails over it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
 import sympy
@@ -15,13 +16,16 @@ from exactbeta.derivation.expressions import (
     is_large,
     kernel,
     over,
-    plus,
     product,
     times,
 )
 from exactbeta.derivation.priors import FEW, Prior, Term, density, short
 from exactbeta.derivation.steps import Step
 from exactbeta.exact import Exact, theta
+from exactbeta.exact.proofs.domains import domain
+from exactbeta.exact.proofs.facts import claims_of
+from exactbeta.exact.proofs.forms import Unprovable
+from exactbeta.exact.proofs.trees import plus
 
 WRITTEN_FACTORS = 6  # a rising product of up to this many factors is written out
 
@@ -31,9 +35,20 @@ class Writer:
 
     def __init__(self) -> None:
         self.steps: list[Step] = []
+        self._assumed: list[Any] = []
+        self._stated = 0
+
+    def assume(self, relations: Iterable[Any]) -> None:
+        """State these with the next definition, where they are not known already."""
+        for relation in relations:
+            with suppress(Unprovable):
+                known = domain([], self._assumed)
+                if not all(known.shows(*claim) for claim in claims_of(relation)):
+                    self._assumed.append(relation)
 
     def define(self, name: Any, meaning: Any, reason: str) -> None:
-        self.steps.append(Step(name, meaning, reason, given=True))
+        where, self._stated = tuple(self._assumed[self._stated :]), len(self._assumed)
+        self.steps.append(Step(name, meaning, reason, given=True, where=where))
 
     def claim(self, lhs: Any, rhs: Any, reason: str) -> None:
         self.steps.append(Step(lhs, rhs, reason))
@@ -54,6 +69,7 @@ class Writer:
 
     def state(self, prior: Prior, subject: str) -> None:
         """Define the density and the atoms. `subject` begins a sentence, as "The prior" does."""
+        self.assume(prior.ranges)
         for name, constant in prior.constants.items():
             role = "makes the total probability 1" if name == prior.norm else "is the weight of one component"
             self.define(name, constant, f"This constant {role}.")

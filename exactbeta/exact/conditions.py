@@ -35,13 +35,13 @@ class Condition(NamedTuple):
         formula = ordinary_case(self.formula)
         match self.kind:
             case "positive" | "possible":
-                return formula > 0
+                return sympy.Gt(formula, 0, evaluate=False)
             case "nonnegative":
-                return formula >= 0
+                return sympy.Ge(formula, 0, evaluate=False)
             case "whole":
-                return sympy.Contains(formula, sympy.S.Integers)
+                return sympy.Contains(formula, sympy.S.Integers, evaluate=False)
             case "nonzero":
-                return sympy.Ne(formula, 0)
+                return sympy.Ne(formula, 0, evaluate=False)
         return sympy.true
 
 

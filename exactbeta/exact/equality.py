@@ -1,7 +1,7 @@
 """Equality of values: a proof, a counterexample, or `Undecided`."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, pairwise
 from typing import Any
@@ -10,7 +10,8 @@ import sympy
 from flint import fmpq
 
 from exactbeta.errors import ExactBetaError, Undecided
-from exactbeta.exact import decide, display, identity, values
+from exactbeta.exact import conditions, decide, display, identity, values
+from exactbeta.exact.proofs.facts import Claim, claims_of
 from exactbeta.exact.proofs.trees import parts
 from exactbeta.exact.symbols import canonical, theta
 from exactbeta.exact.values import Value
@@ -24,9 +25,11 @@ TELLING_BITS = 320  # most differences show at this precision, which costs less 
 class _Domain:
     """What the way that formulas are written says about their symbols."""
 
-    def __init__(self, formulas: list[Any]) -> None:
-        self.symbols = sorted({symbol for formula in formulas for symbol in formula.free_symbols}, key=str)
-        self.whole: set[Any] = set()
+    def __init__(self, formulas: list[Any], claims: Sequence[Claim] = ()) -> None:
+        self.claims = claims
+        everything = [*formulas, *(formula for _, formula in claims)]
+        self.symbols = sorted({symbol for formula in everything for symbol in formula.free_symbols}, key=str)
+        self.whole = {canonical(formula.name) for kind, formula in claims if kind == "whole" and formula.is_Symbol}
         self.required: list[Any] = []  # not negative wherever the formulas are defined
         self.preferred: list[Any] = []  # exponents such as N - z, which a reader expects not to be negative
         self.cuts: dict[str, set[Any]] = {}
@@ -59,6 +62,10 @@ class _Domain:
             for symbol in (arg for arg in part.args if isinstance(arg, sympy.Symbol)):
                 self.cuts.setdefault(canonical(symbol.name), set()).update(filter(None, map(_nearby, part.args)))
 
+    def ends(self, name: str) -> list[Value]:
+        """The values of a symbol at which a case may end."""
+        return [fmpq(cut.p, cut.q) for cut in self.cuts.get(name, set()) | {sympy.S.Zero, sympy.S.One}]
+
     def landmarks(self, name: str) -> list[Any]:
         """A value in each case that conditions on the symbol set apart."""
         if name not in self.cuts:
@@ -72,7 +79,8 @@ class _Domain:
         """Whole values come first, as they are valid for shapes and counts alike."""
         chance = random.Random(0)
         landmarks = {canonical(symbol.name): self.landmarks(canonical(symbol.name)) for symbol in self.symbols}
-        reach = max((abs(n) for x in self.required for n in x.atoms(sympy.Integer) if n < 0), default=0)
+        limiting = [*self.required, *(formula for kind, formula in self.claims if kind != "nonzero")]
+        reach = max((abs(n) for x in limiting for n in x.atoms(sympy.Integer) if n < 0), default=0)
         for trial in range(DRAWS):
             point, kind = {}, trial % 3 * (trial >= TRIALS // 2)  # whole numbers, thirds, or mostly below 1
             for symbol in self.symbols:
@@ -85,8 +93,12 @@ class _Domain:
                 else:
                     value = sympy.Rational(chance.randint(1, 5 + min(trial, 30)), 1 if whole or kind == 0 else 3)
                     value += reach * chance.randint(0, 2) * (trial >= TRIALS)
-                    value *= 0 if symbol.is_integer and trial >= TRIALS - 6 and chance.random() < 0.3 else 1
-                    value *= -1 if symbol.is_nonpositive else 1
+                    is_late = trial >= TRIALS - 6
+                    if is_late and symbol.is_integer and chance.random() < 0.3:
+                        value *= 0
+                    may_be_negative = symbol.is_real and not symbol.is_nonnegative
+                    if symbol.is_nonpositive or (is_late and may_be_negative and chance.random() < 0.5):
+                        value *= -1
                 point[canonical(symbol.name)] = value
             if all(point[name].is_Integer for name in self.whole & point.keys()) and all(
                 getattr(point[canonical(symbol.name)], f"is_{fact}") == holds
@@ -99,7 +111,7 @@ class _Domain:
         """The same few points on every run, each within the symbols' assumptions and the functions' domains."""
         spare = []
         for point in self.draws() if self.symbols else [{}]:
-            if _none_negative(self.required, point):
+            if _none_negative(self.required, point) and _meets(self.claims, point):
                 if _none_negative(self.preferred, point):
                     yield point
                 else:
@@ -123,6 +135,14 @@ def _none_negative(formulas: list[Any], point: Point) -> bool:
     return False
 
 
+def _meets(claims: Sequence[Claim], point: Point) -> bool:
+    with suppress(ExactBetaError):
+        for kind, formula in claims:
+            conditions.required(values.evaluate(formula, point), kind, "a condition")
+        return True
+    return False
+
+
 def _differ(x: Value, y: Value) -> bool:
     if not (isinstance(x, sympy.Expr) or isinstance(y, sympy.Expr)):
         for bits in (decide.FIRST_BITS, TELLING_BITS):
@@ -132,15 +152,25 @@ def _differ(x: Value, y: Value) -> bool:
     return values.compare(x, y) != 0
 
 
-def samples(formula: sympy.Expr, most: int) -> Iterator[Point]:
+def samples(formula: sympy.Expr, most: int, claims: Sequence[Claim] = ()) -> Iterator[Point]:
     """A few values for the formula's symbols, within its domain."""
-    return islice(_Domain([formula]).samples(), most)
+    return islice(_Domain([formula], claims).samples(), most)
 
 
-def counterexample(x: Value, y: Value) -> Point | None:
-    """Values for the symbols at which x and y are proved to differ, where some are found."""
-    domain = _Domain([side for side in (x, y) if isinstance(side, sympy.Expr)])
+def inner_points(first: Any, second: Any, symbol: Any) -> list[Any]:
+    """A value between 0 and 1 in each case that two formulas set apart, and a few others."""
+    name = canonical(symbol.name)
+    domain = _Domain([first, second])
+    inner = [x for x in domain.landmarks(name) if 0 < x < 1 and x not in domain.cuts[name]]
+    return [x for x in (*inner, *(sympy.Rational(n, 23) for n in (11, 7, 19))) if x not in domain.cuts.get(name, ())]
+
+
+def counterexample(x: Value, y: Value, claims: Sequence[Claim] = (), at_cuts: bool = True) -> Point | None:
+    """Values for the symbols that meet the claims, and at which x and y are proved to differ, where some are found."""
+    domain = _Domain([side for side in (x, y) if isinstance(side, sympy.Expr)], claims)
     for point in islice(domain.samples(), TRIALS + min(2 * sum(map(len, domain.cuts.values())), 4 * TRIALS)):
+        if not at_cuts and theta.name in point and point[theta.name] in domain.ends(theta.name):
+            continue
         with suppress(ExactBetaError):  # the point is outside the domain, or is itself a tie
             if _differ(*(values.evaluate(side, point) if isinstance(side, sympy.Expr) else side for side in (x, y))):
                 return point
@@ -159,7 +189,8 @@ def constant(formula: Value) -> Value | None:
     return None
 
 
-def equal(x: Value, y: Value) -> bool:
+def equal(x: Value, y: Value, where: Sequence[Any] = ()) -> bool:
+    """Whether x = y at all values that meet the relations."""
     x, y = values.ordinary(x), values.ordinary(y)
     if not (values.is_symbolic(x) or values.is_symbolic(y)):
         return values.compare(x, y) == 0
@@ -168,8 +199,8 @@ def equal(x: Value, y: Value) -> bool:
     difference = values.subtract(x, y)
     if not values.is_symbolic(difference):
         return values.sign(difference) == 0
-    if identity.is_zero(values.to_formula(difference)):
+    if identity.is_zero(values.to_formula(difference), where):
         return True
-    if counterexample(x, y) is not None:
+    if counterexample(x, y, [claim for relation in where for claim in claims_of(relation)]) is not None:
         return False
     raise Undecided(f"found neither a proof nor a counterexample that {display.shown(x)} = {display.shown(y)}")

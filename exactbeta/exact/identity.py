@@ -1,71 +1,96 @@
 """Proofs that a formula is identically zero.
 
-A proof holds wherever the formula is defined. Symbols are real, those of one name are the same variable, theta
-lies in [0, 1], and the arguments of B and log Γ are positive. The work is counted and capped, so the answer is quick
-and is the same on every machine.
+The algebra treats Γ as a meromorphic function, so it shows that two sides agree away from the poles. That carries
+over to a pole by continuity, so a rising factorial or a binomial coefficient is opened only where it is continuous.
+The work is counted and capped, so the answer is quick and is the same on every machine.
 """
 
 import math
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
 import sympy
 
+from exactbeta.exact.proofs import constants
+from exactbeta.exact.proofs.domains import domain
+from exactbeta.exact.proofs.facts import Claim, Facts
 from exactbeta.exact.proofs.forms import FARTHEST, Effort, Exhausted, Exponent, Unprovable
-from exactbeta.exact.proofs.reader import Cell, Reader, identity_of, is_theta
-from exactbeta.exact.proofs.trees import height, parts
+from exactbeta.exact.proofs.reader import Cell, Reader
+from exactbeta.exact.proofs.trees import height, minus, parts, rewritten, unified
 
 REACHES = 4, 64, FARTHEST  # most proofs need only a short reach, and a long one can bury them in terms
 WORK, WORK_A_NODE, BITS_A_WORK = 120_000, 200, 5
+LONG_BITS = 1000
 
 
-def is_zero(expr: sympy.Expr) -> bool:
-    """True where the formula is proved to be zero for all values of its symbols; False says nothing.
+def is_zero(expr: sympy.Expr, where: Iterable[Any] = ()) -> bool:
+    """True where the formula is proved to be zero throughout its `domain`; False says nothing.
 
     >>> a = sympy.Symbol("a")
     >>> is_zero(sympy.beta(a + 1, 10**9) / sympy.beta(a, 10**9) - a / (a + 10**9))
     True
     """
-    for reach in REACHES:
-        effort = Effort(WORK, reach)
-        with suppress(Exhausted, RecursionError):
-            effort.work += sum(WORK_A_NODE + height(part) // BITS_A_WORK for part in parts(expr))
-            if _proved(expr, effort, {}):
-                return True
-        if not effort.fell_short:
-            break
+    expr, *where = unified(expr, *where)
+    with suppress(Unprovable, RecursionError):
+        return Proof(domain([expr], where)).shows_zero(expr)
     return False
 
 
-def _proved(expr: sympy.Expr, effort: Effort, cells: Mapping[Hashable, Cell]) -> bool:
-    """Prove it outright, or else in each case that its conditions set apart."""
-    reader = Reader(effort, cells)
-    with suppress(Unprovable):
-        reader.assume_domain(expr)
-        if reader.vanishes(reader.read(expr)):
+class Proof:
+    """Attempts under some facts. A single value of a symbol in `almost` is passed over, as it is for a density."""
+
+    def __init__(self, facts: Facts, almost: Iterable[Any] = ()) -> None:
+        self.facts, self.almost = facts, set(almost)
+        self.needs: list[Claim] = []  # what might have let a failed attempt go further
+
+    def shows_zero(self, expr: Any) -> bool:
+        if self._within_reach(expr):
             return True
-    if not reader.cuts:
+        # A fraction may be too long to be reached by recurrences, so work out the constants that stand against it.
+        is_long = any(height(part) > LONG_BITS for part in parts(expr))
+        return is_long and self._within_reach(rewritten(expr, constants.worked_out))
+
+    def _within_reach(self, expr: Any) -> bool:
+        for reach in REACHES:
+            effort = Effort(WORK, reach)
+            with suppress(Exhausted, RecursionError):
+                effort.work += sum(WORK_A_NODE + height(part) // BITS_A_WORK for part in parts(expr))
+                if self._proved(expr, effort, {}):
+                    return True
+            if not effort.fell_short:
+                break
         return False
-    symbol, cuts = next(iter(reader.cuts.items()))
-    name = identity_of(symbol)
-    return all(
-        _proved(expr, effort, {**cells, name: cell})
-        or (cell.lo == cell.hi and _proved(expr, effort, {**cells, name: cell._replace(pinned=True)}))
-        for cell in _cases(symbol, cuts, cells.get(name))
-    )
+
+    def _proved(self, expr: Any, effort: Effort, cells: Mapping[Hashable, Cell]) -> bool:
+        """Prove it outright, or else in each case that its conditions set apart."""
+        reader = Reader(effort, cells, self.facts)
+        with suppress(Unprovable):
+            if reader.vanishes(reader.start(expr)):
+                return True
+        self.needs += reader.needs
+        if not reader.cuts:
+            return False
+        symbol, cuts = next(iter(reader.cuts.items()))
+        return all(
+            self._proved(expr, effort, {**cells, symbol: cell})
+            or (cell.lo == cell.hi and self._proved(expr, effort, {**cells, symbol: cell._replace(pinned=True)}))
+            for cell in _cells(cuts, cells.get(symbol, Cell(-math.inf, math.inf)))
+            if self._may_lie_in(symbol, cell)
+        )
+
+    def _may_lie_in(self, symbol: Any, cell: Cell) -> bool:
+        is_point = cell.lo == cell.hi
+        if is_point and symbol in self.almost:
+            return False
+        gaps = [minus(symbol, sympy.Rational(cell.lo))] if cell.lo > -math.inf else []
+        gaps += [minus(sympy.Rational(cell.hi), symbol)] if cell.hi < math.inf else []
+        return self.facts.given(("nonnegative" if is_point else "positive", gap) for gap in gaps).is_consistent()
 
 
-def _cases(symbol: Any, cuts: set[Exponent], within: Cell | None) -> Iterator[Cell]:
-    """The cuts and the intervals between them, as far as the symbol can lie in them."""
-    lo: Any = 0 if is_theta(symbol) or symbol.is_nonnegative else -math.inf
-    hi: Any = 1 if is_theta(symbol) else math.inf
-    ends = [end for end in (lo, hi) if abs(end) < math.inf and (end or not symbol.is_positive)]
-    if within:
-        lo, hi, ends = within.lo, within.hi, []
-    inside = sorted(cut for cut in cuts if lo < cut < hi)
-    for start, stop in pairwise([lo, *inside, hi]):
-        if not symbol.is_integer or start == -math.inf or math.floor(start) + 1 < stop:
-            yield Cell(start, stop)
-    yield from (Cell(x, x) for x in [*inside, *ends] if x.denominator == 1 or not symbol.is_integer)
+def _cells(cuts: set[Exponent], within: Cell) -> Iterator[Cell]:
+    """The intervals between the cuts, and then the cuts themselves."""
+    inside = sorted(cut for cut in cuts if within.lo < cut < within.hi)
+    yield from (Cell(*ends) for ends in pairwise([within.lo, *inside, within.hi]))
+    yield from (Cell(x, x) for x in inside)

@@ -83,6 +83,10 @@ def _operators(
     return forward, reflected
 
 
+def _has_symbols(*sides: Value) -> bool:
+    return any(map(values.is_symbolic, sides))
+
+
 def _relation(holds: Callable[[Any, Any], Any]) -> Relation:
     by_equality = holds in (operator.eq, operator.ne)
 
@@ -100,11 +104,12 @@ def _relation(holds: Callable[[Any, Any], Any]) -> Relation:
         if type(value) is fmpq and type(self._value) is fmpq:
             return holds(self._value, value)
         if by_equality:
-            return holds(equality.equal(self._value, value), True)
+            where = (*self.conditions, *getattr(other, "conditions", ())) if _has_symbols(self._value, value) else ()
+            return holds(equality.equal(self._value, value, where), True)
         try:
             return holds(values.compare(self._value, value), 0)
         except Undecided:
-            if (self.is_symbolic or values.is_symbolic(value)) and equality.equal(self._value, value):
+            if _has_symbols(self._value, value) and self == other:
                 return holds(0, 0)
             raise
 

@@ -1,5 +1,6 @@
 """θ, and which symbols are the same variable."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -23,7 +24,9 @@ def _spelled(letter: str) -> str:
 def canonical(name: str) -> str:
     """One spelling for names that print alike.
 
-    >>> canonical("θ"), canonical("α_1"), canonical("Λ")
+    >>> canonical("θ"), canonical("α1"), canonical("Λ")
     ('theta', 'alpha_1', 'Lambda')
     """
-    return "".join(map(_spelled, unicodedata.normalize("NFKC", name))).replace("amda", "ambda")
+    bare = re.sub(r"[\s\\{}]", "", unicodedata.normalize("NFKC", name))
+    spelled = "".join(map(_spelled, bare)).replace("amda", "ambda")
+    return re.sub(r"^([^\W\d_]+)([0-9]+)$", r"\1_\2", spelled)

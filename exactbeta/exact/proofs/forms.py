@@ -120,6 +120,10 @@ class Ring:
         """Whether the way it is written shows that the form is not negative."""
         return all(number > 0 and all(self._is_positive(key) for key, _ in term) for term, number in form.items())
 
+    def known_sign(self, form: Form) -> int:
+        """1 or -1 where something other than its writing shows that the form has that sign or is zero; else 0."""
+        return 0
+
     def is_whole(self, form: Form) -> bool:
         return all(
             number.q == 1 and all(self.bases[b].whole and not m and n > 0 and n.denominator == 1 for (b, m), n in term)
@@ -168,6 +172,8 @@ class Ring:
             return form
         common, rest = self._content(form)
         pivot = rest[min(rest, key=lambda term: (len(term), hash(term)))]
+        if self.known_sign(self.times(rest, {UNIT: 1 / pivot})) < 0:
+            pivot = -pivot
         base = self.held(self.times(rest, {UNIT: 1 / pivot}))
         return {} if self._is_zero(base) else self.times({common: pivot}, single(base))
 
@@ -183,7 +189,8 @@ class Ring:
         def make() -> Base:
             plain = all(len(t) < 2 and all(self.bases[b].value is None and n == 1 for (b, _), n in t) for t in value)
             simple = plain and len(value) <= 6
-            return Base(value, self.is_positive(value), all(map(self.is_real, value)), simple=simple)
+            positive = self.is_positive(value) or self.known_sign(value) > 0
+            return Base(value, positive, all(map(self.is_real, value)), simple=simple)
 
         return self.base(frozen(value), make)
 
@@ -224,7 +231,7 @@ class Ring:
         n = number_of(exponent)
         if n in (0, 1):
             return form if n else constant(1)
-        form = self.hold(form if isinstance(n, int) or len(form) < 2 else self.expanded(form))
+        form = self.hold(form if isinstance(n, int) or len(form) < 2 else self.together(form))
         if not form:
             return self._power_of_zero(exponent)
         ((term, number),) = form.items()
@@ -291,6 +298,18 @@ class Ring:
                 part = self.times(part, self._multiplied_out(value, int(n)))
             parts.append(self.expanded(part, opens) if found else part)
         return parts[0] if len(parts) == 1 else self.add(*parts)
+
+    def together(self, form: Form) -> Form:
+        """The form multiplied out, over a common denominator."""
+        form = self.expanded(form)
+        denominator: dict[tuple[int, Any], Exponent] = {}
+        for key, n in (item for term in form for item in term):
+            if n < 0 and n.denominator == 1 and not key[1]:
+                denominator[key] = max(denominator.get(key, 0), -n)
+        if not denominator or len(form) < 2:
+            return form
+        above = self.expanded(self.times(form, {frozenset(denominator.items()): fmpq(1)}))
+        return self.times(self.hold(above), {frozenset((key, -n) for key, n in denominator.items()): fmpq(1)})
 
     def vanishes(self, form: Form) -> bool:
         """Whether the form is zero once its held bases are put in, the outermost first."""

@@ -7,8 +7,11 @@ from typing import Any, NamedTuple
 
 import sympy
 from flint import fmpq, fmpq_poly
+from sympy.core.function import AppliedUndef
 
 from exactbeta.exact.held import Power
+from exactbeta.exact.proofs.domains import always_taken
+from exactbeta.exact.proofs.facts import Claim, Facts, gamma_arguments
 from exactbeta.exact.proofs.forms import (
     UNIT,
     Base,
@@ -22,12 +25,17 @@ from exactbeta.exact.proofs.forms import (
     single,
 )
 from exactbeta.exact.proofs.special import ONE, Special
-from exactbeta.exact.proofs.trees import contains, limited, parts, replaced
-from exactbeta.exact.symbols import canonical
+from exactbeta.exact.proofs.trees import contains, head_in, limited, minus, parts, plus, replaced
 
 TERMS_A_STEP = 16
 SUMMED_DEGREE = 30
 INDEX = sympy.Dummy("index", integer=True)
+# Nothing is known about these but that they have a value, unless they divide by zero or take Γ at a pole.
+_FINITE = (
+    *(AppliedUndef, sympy.sin, sympy.cos, sympy.tan, sympy.asin, sympy.acos, sympy.atan, sympy.sinh, sympy.cosh),
+    *(sympy.tanh, sympy.erf, sympy.erfc, sympy.floor, sympy.ceiling, sympy.sign, sympy.Heaviside, sympy.polygamma),
+    sympy.KroneckerDelta,
+)
 
 
 class Cell(NamedTuple):
@@ -38,13 +46,25 @@ class Cell(NamedTuple):
     pinned: bool = False
 
 
-def identity_of(symbol: Any) -> Hashable:
-    """Symbols of one name are one variable, whatever their assumptions. α and alpha are one name."""
-    return symbol if symbol.is_Dummy else canonical(symbol.name)
+class Convergent(sympy.Expr):
+    """An integral or a product that has no closed form, and has been shown to be finite."""
+
+    is_commutative = True
 
 
-def is_theta(symbol: Any) -> bool:
-    return identity_of(symbol) == "theta"
+def is_unknown(expr: Any) -> bool:
+    """Whether this is a finite value that the prover takes whole. An unknown function is taken to be smooth."""
+    if isinstance(expr, sympy.Derivative | sympy.Subs):
+        return isinstance(expr.args[0], AppliedUndef) or is_unknown(expr.args[0])
+    return isinstance(expr, Convergent) or hasattr(expr, "with_values")
+
+
+def is_readable(node: Any) -> bool:
+    """Whether the node is of a kind that has a value wherever its arguments are in range."""
+    if not isinstance(node, sympy.Expr) or node.is_Rational or node.is_Symbol or node is sympy.pi or node is sympy.E:
+        return True
+    kinds = *_FINITE, sympy.Piecewise, sympy.Indexed, sympy.IndexedBase
+    return head_in(_HEADS, node) is not None or isinstance(node, kinds) or is_unknown(node)
 
 
 def degree(expr: Any, index: Any) -> float:
@@ -60,23 +80,64 @@ def degree(expr: Any, index: Any) -> float:
 class Reader(Special):
     """Reads formulas with each symbol in `cells` kept to its cell, and notes where else a condition changes."""
 
-    def __init__(self, effort: Effort, cells: Mapping[Hashable, Cell]) -> None:
+    def __init__(self, effort: Effort, cells: Mapping[Hashable, Cell], facts: Facts) -> None:
         super().__init__(effort)
-        self.cells = cells
+        self.cells, self.facts = cells, facts
         self.cuts: dict[Any, set[Exponent]] = {}
+        self.needs: list[Claim] = []  # what kept a part from being opened
         self._symbols: dict[int, Any] = {}
         self._read: dict[Any, Form] = {}
+        self._in_counts: set[Any] = set()
+        self._off_poles: list[Any] = []
 
-    def assume_domain(self, expr: Any) -> None:
-        """Where the formula is defined the arguments of B and log Γ are positive, unless they lie in a case or sum."""
-        if isinstance(expr, sympy.beta | sympy.loggamma):
-            for arg in expr.args:
-                if not arg.is_Rational:
-                    self.assume_positive(self.read(arg))
-        elif expr.is_Add or expr.is_Mul or expr.is_Pow or isinstance(expr, sympy.log | sympy.exp):
-            for arg in expr.args:
-                self.effort.spend(1)
-                self.assume_domain(arg)
+    def start(self, expr: Any) -> Form:
+        """Read the whole formula."""
+        for part in parts(expr):
+            if isinstance(part, sympy.binomial | sympy.RisingFactorial | sympy.FallingFactorial | sympy.catalan):
+                self._in_counts.update(parts(part.args[-1]))
+            elif isinstance(part, sympy.Sum):
+                self._in_counts.update(parts(*(limit[1] for limit in part.limits)))
+        gammas = (part for part in always_taken(expr) if isinstance(part, sympy.gamma | sympy.factorial))
+        self._off_poles = [x for part in gammas for x in gamma_arguments(part)]
+        for kind, formula in self.facts.claims:
+            if kind == "positive" and not contains(formula, sympy.Function, sympy.Sum, sympy.Integral):
+                self.assume_positive(self.read(formula))
+        return self.read(expr)
+
+    def _linear(self, form: Form) -> Any:
+        """The form as a sympy expression, where it is linear in the symbols."""
+        terms = []
+        for term, number in form.items():
+            symbols = [self._symbols.get(base) if not power and n == 1 else None for (base, power), n in term]
+            if len(symbols) > 1 or None in symbols:
+                return None
+            terms.append(sympy.Mul._from_args([sympy.Rational(int(number.p), int(number.q)), *symbols], True))
+        return plus(terms)
+
+    def known_sign(self, form: Form) -> int:
+        linear = self._linear(form)
+        if linear is None or linear.is_Rational:
+            return 0
+        return 1 if self.facts.is_nonnegative(linear) else -1 if self.facts.is_nonpositive(linear) else 0
+
+    def avoids_poles(self, top: Form, start: Form) -> bool:
+        """Either Γ(top) is not at a pole, or some symbol can move it off one while every count stays as it is."""
+        top = self.expanded(top)
+        if top.get(UNIT, 0) > 0 and self.is_positive(top):
+            return True
+        if (linear := self._linear(top)) is None:
+            return False
+        if (number := number_of(top)) is not None:
+            return number.denominator > 1
+        is_movable = any(part.is_Symbol and part not in self._in_counts for part in parts(linear))
+        if (
+            is_movable
+            or self.facts.is_positive(linear)
+            or any(self.facts.is_zero(minus(linear, x)) for x in self._off_poles)
+        ):
+            return True
+        self.needs.append(("positive", linear))
+        return False
 
     def read(self, expr: Any) -> Form:
         if expr.is_Rational:
@@ -89,7 +150,7 @@ class Reader(Special):
     def _form(self, expr: Any) -> Form:
         if not isinstance(expr, sympy.Expr) or expr.is_Number or expr is sympy.zoo or not expr.is_commutative:
             raise Unprovable
-        if expr.is_Symbol:
+        if isinstance(expr, sympy.Symbol):
             return self._symbol(expr)
         if expr is sympy.pi or expr is sympy.E:
             return self.pi() if expr is sympy.pi else self.exp(ONE)
@@ -97,28 +158,28 @@ class Reader(Special):
             return self._piecewise(expr)
         if isinstance(expr, sympy.Sum) and len(expr.limits[-1]) == 3:
             return self._sum(expr)
-        for head in type(expr).__mro__:
-            if head in _HEADS:
-                return _HEADS[head](self, *map(self.read, expr.args))
-        if isinstance(expr, sympy.Function) and all(isinstance(arg, sympy.Expr) for arg in expr.args):
+        if rule := head_in(_HEADS, expr):
+            return rule(self, *map(self.read, expr.args))
+        if isinstance(expr, _FINITE):
             return self.opaque(expr.func, *map(self.read, expr.args))
-        if contains(expr, type(sympy.nan), type(sympy.zoo), sympy.Float):
+        if isinstance(expr, sympy.Indexed):
+            return self.opaque(expr.base, *map(self.read, expr.indices))
+        if not is_unknown(expr):
             raise Unprovable
         return single(self.base(expr))
 
     def _symbol(self, symbol: Any) -> Form:
-        cell = self.cells.get(identity_of(symbol))
+        cell = self.cells.get(symbol)
         if cell and cell.pinned:
             return constant(cell.lo)
-        facts = symbol.assumptions0
-        index = self.base(("symbol", identity_of(symbol)), lambda: Base(real=facts.get("real", True)))
-        base = self.bases[index]
-        base.positive |= is_theta(symbol) or facts.get("nonnegative", False)
-        base.whole |= facts.get("integer", False)
+        stated = symbol.assumptions0
+        if not stated.get("real", not stated.keys() & {"complex", "extended_real", "finite", "infinite"}):
+            raise Unprovable
+        index = self.base(
+            symbol, lambda: Base(None, self.facts.is_nonnegative(symbol), True, self.facts.is_whole(symbol))
+        )
         if symbol != INDEX:  # one sum holds every case of its index at once
             self._symbols.setdefault(index, symbol)
-        if is_theta(symbol):
-            self.bases[self.held(self.subtract(ONE, single(index)))].positive = True
         return single(index)
 
     def side(self, form: Form) -> int | None:
@@ -126,13 +187,17 @@ class Reader(Special):
         form = self.expanded(form)
         if (number := number_of(form)) is not None:
             return (number > 0) - (number < 0)
+        if (linear := self._linear(form)) is not None and (
+            self.facts.is_positive(linear) or self.facts.is_negative(linear)
+        ):
+            return self.known_sign(form)
         term, *others = (term for term in form if term)
         index = next(iter(term))[0][0]
         if others or index not in self._symbols or {term: fmpq(1)} != single(index):
             return None
         symbol, slope = self._symbols[index], 1 if form[term] > 0 else -1
         root = number_of(constant(-form.get(UNIT, fmpq(0)) / form[term])) or 0
-        cell = self.cells.get(identity_of(symbol))
+        cell = self.cells.get(symbol)
         if cell is None or cell.lo < root < cell.hi:
             self.cuts.setdefault(symbol, set()).add(root)
             return None
@@ -159,12 +224,10 @@ class Reader(Special):
             elif truth:
                 break
         else:
-            if not undecided:
-                raise Unprovable
-            return single(self.base(expr))
+            raise Unprovable  # it may have no value; the cases that were noted will tell
         # An inner Piecewise might divide by the very unknown that guards it.
         if undecided and any(contains(pair.args[0], sympy.Piecewise) for pair in expr.args):
-            return single(self.base(expr))
+            return self._unopened(expr)
         otherwise, taken = self.read(branch), None
         terms = [otherwise]
         for branch, condition in undecided:
@@ -172,18 +235,29 @@ class Reader(Special):
             terms.append(self.times(single(taken), self.subtract(self.read(branch), otherwise)))
         return self.add(*terms)
 
+    def _unopened(self, cases: Any) -> Form:
+        for pair in cases.args:
+            self.read(pair.args[0])  # each branch must be of a kind that has a value
+        return single(self.base(cases))
+
     def _sum(self, expr: Any) -> Form:
         body, *inner, (index, lo, hi) = expr.args
         body = limited(sympy.Sum, body, *inner) if inner else body
         start, stop = self.read(lo), self.read(hi)
         count = number_of(self.expanded(self.subtract(stop, start)))
-        finite = isinstance(count, int) and count >= -1 and self.is_whole(start)
+        for end, form in ((lo, start), (hi, stop)):
+            if not (self.is_whole(self.expanded(form)) or self.facts.is_whole(end)):
+                self.needs.append(("whole", end))
+                raise Unprovable
+        finite = isinstance(count, int) and count >= -1
         if (finite or count is None) and INDEX not in parts(expr) and degree(body, index) <= SUMMED_DEGREE:
             return self._sum_of_powers(self.read(replaced(body, {index: INDEX})), start, stop)
         if count is not None and finite and self.effort.reaches(Fraction(count, TERMS_A_STEP)):
             self.effort.spend(10 * int(count))
             return self.add(*(self.read(replaced(body, {index: lo + k})) for k in range(int(count) + 1)))
-        if contains(body, sympy.Sum) or INDEX in parts(expr) or not self.is_whole(start):
+        for end in (lo, hi):  # a term that has no value at an end leaves the sum with none
+            self.read(replaced(body, {index: end}))
+        if contains(body, sympy.Sum) or INDEX in parts(expr):
             return single(self.base(expr))
         term = self.expanded(self.read(replaced(body, {index: INDEX})))
         if not term:
@@ -214,7 +288,7 @@ class Reader(Special):
     def absolute(self, x: Form) -> Form:
         held = self.hold(x)
         for sign in (1, -1):
-            if self.is_positive(self.scale(held, sign)):
+            if self.is_positive(self.scale(held, sign)) or self.known_sign(self.scale(x, sign)) > 0:
                 return self.scale(x, sign)
         side = self.side(x)
         return self.opaque("abs", x, positive=True) if side is None else self.scale(x, side)

@@ -52,7 +52,7 @@ class Special(Ring):
             base.positive = True
 
     def is_known_positive(self, x: Form) -> bool:
-        return self.is_positive(x) or frozen(self.expanded(x)) in self._positive
+        return self.is_positive(x) or frozen(x := self.expanded(x)) in self._positive or self.known_sign(x) > 0
 
     def pi(self, exponent: Exponent = 1) -> Form:
         return single(self.base("pi", lambda: Base(positive=True)), exponent)
@@ -126,16 +126,25 @@ class Special(Ring):
 
     def gamma_ratio(self, x: Form, n: Form) -> Form:
         """x (x + 1) ... (x + n - 1), which for a whole n has a value at the poles of Γ too."""
-        count = number_of(n)
+        count = number_of(self.expanded(n))
         if isinstance(count, int) and abs(count) <= 64:
             return self.rising(x, count)
+        if not self.avoids_poles(self.add(x, n), x):
+            return self.opaque("rising", x, n)
         return self.divide(self.gamma(self.add(x, n)), self.gamma(x))
 
+    def avoids_poles(self, top: Form, start: Form) -> bool:
+        """Whether Γ(top)/Γ(start) has a limit wherever poles meet, which is then the value of the rising factorial."""
+        raise NotImplementedError
+
     def binomial(self, n: Form, k: Form) -> Form:
-        top, bottom = number_of(n), number_of(k)
+        top, bottom = number_of(self.expanded(n)), number_of(self.expanded(k))
         if isinstance(bottom, int) and (bottom < 0 or (isinstance(top, int) and 0 <= top < bottom)):
             return {}
-        return self.divide(self.gamma_ratio(self.shifted(self.subtract(n, k), 1), k), self.gamma(self.shifted(k, 1)))
+        start = self.shifted(self.subtract(n, k), 1)
+        if not (isinstance(bottom, int) and bottom <= 64) and not self.avoids_poles(self.shifted(n, 1), start):
+            return self.opaque("binomial", n, k)
+        return self.divide(self.gamma_ratio(start, k), self.gamma(self.shifted(k, 1)))
 
     def lower_tail(self, a: Form, b: Form, x: Form) -> Form:
         """I_x(a, b), the share of Euler's integral that lies below x."""
@@ -190,7 +199,7 @@ class Special(Ring):
         return self.base("e", lambda: Base(positive=True))
 
     def log(self, x: Form) -> Form:
-        x = self.hold(x if len(x) < 2 else self.expanded(x))
+        x = self.hold(x if len(x) < 2 else self.together(x))
         if not x:
             raise Unprovable
         known, rest = self.split(x)

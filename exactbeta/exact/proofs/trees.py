@@ -1,14 +1,16 @@
 """Walking and rewriting sympy expressions without letting sympy work anything out: Γ(10^9) must stay as it is."""
 
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from typing import Any, TypeVar
 
 import sympy
 from sympy.concrete.expr_with_limits import ExprWithLimits
 from sympy.core.function import Application
 
 from exactbeta.exact.proofs.forms import Unprovable
+from exactbeta.exact.symbols import canonical, theta
 
+T = TypeVar("T")
 _UNFLAGGED = sympy.And, sympy.Or, sympy.betainc, sympy.betainc_regularized  # these take no evaluate=False
 
 
@@ -25,6 +27,55 @@ def parts(*roots: Any) -> Iterator[Any]:
 
 def contains(expr: Any, *kinds: type) -> bool:
     return any(isinstance(part, kinds) for part in parts(expr))
+
+
+def head_in(table: Mapping[Any, T], node: Any) -> T | None:
+    """The table's entry for the node's class, or for the nearest one that it derives from."""
+    return next((table[head] for head in type(node).__mro__ if head in table), None)
+
+
+def plus(terms: Iterable[Any]) -> Any:
+    return sympy.Add._from_args([term for term in terms if term is not sympy.S.Zero], True)
+
+
+def negative(term: Any) -> Any:
+    return -term if term.is_Rational else sympy.Mul._from_args([sympy.S.NegativeOne, term], True)
+
+
+def minus(first: Any, second: Any) -> Any:
+    return plus([first, negative(second)])
+
+
+def factors_of(expr: Any) -> list[Any]:
+    return [factor for arg in expr.args for factor in factors_of(arg)] if expr.is_Mul else [expr]
+
+
+def identity_of(symbol: Any) -> Hashable:
+    """Symbols of one name are one variable, whatever their assumptions. α and alpha are one name."""
+    return symbol if symbol.is_Dummy else canonical(symbol.name)
+
+
+def is_theta(symbol: Any) -> bool:
+    return identity_of(symbol) == theta.name
+
+
+def is_plain(node: Any) -> bool:
+    """Whether this is a symbol other than θ that has no assumptions."""
+    return isinstance(node, sympy.Symbol) and len(node.assumptions0) == 1 and not is_theta(node)
+
+
+def unified(*exprs: Any) -> tuple[Any, ...]:
+    """Symbols of one name are printed alike, so they are made one, with only the assumptions that all of them have."""
+    twins: dict[Hashable, list[Any]] = {}
+    for part in parts(*exprs):
+        if isinstance(part, sympy.Symbol):
+            twins.setdefault(identity_of(part), []).append(part)
+    chosen = {}
+    for name, symbols in twins.items():
+        if len(symbols) > 1 or (name == theta.name != symbols[0].name):
+            shared = set.intersection(*(set(symbol.assumptions0.items()) for symbol in symbols))
+            chosen.update(dict.fromkeys(symbols, sympy.Symbol(str(name), **dict(shared))))
+    return tuple(rewritten(expr, lambda part: chosen.get(part, part)) for expr in exprs) if chosen else exprs
 
 
 def height(node: Any) -> int:
@@ -45,7 +96,7 @@ def built(kind: Any, args: list[Any]) -> Any:
         return limited(kind, *args)
     if issubclass(kind, sympy.Add | sympy.Mul):
         return kind._from_args(args, True)
-    if issubclass(kind, sympy.Pow | sympy.Rel | Application) and not issubclass(kind, _UNFLAGGED):
+    if issubclass(kind, sympy.Pow | sympy.Rel | sympy.Contains | Application) and not issubclass(kind, _UNFLAGGED):
         return kind(*args, evaluate=False)
     return kind(*args)
 

@@ -70,6 +70,8 @@ def read_narrow(x: NDArray[Any]) -> Floats:
 
 def nearest(jumps: Floats, x: NDArray[Any], exact: bool = True) -> Floats | None:
     """For each x the nearest of the rising jumps. If those are `exact`, one that x already equals needs no reading."""
+    least, most = np.fmin.reduce(x, initial=np.inf), np.fmax.reduce(x, initial=-np.inf)
+    jumps = jumps[(jumps > 0.9 * least) & (0.9 * jumps < most)]
     if not len(jumps):
         return None
     found = jumps[np.searchsorted((jumps[1:] + jumps[:-1]) / 2, x)]

@@ -1,0 +1,49 @@
+"""Whether a formula is a density on [0, 1]."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import sympy
+
+from exactbeta.derivation import checker, signs
+from exactbeta.derivation.expressions import integral
+from exactbeta.derivation.layout import plain
+from exactbeta.derivation.names import as_meant
+from exactbeta.errors import InvalidInput
+from exactbeta.exact import theta
+from exactbeta.exact.proofs.trees import identity_of, replaced, unified
+from exactbeta.model.distribution import Distribution
+from exactbeta.testing.answers import conditions, formula_of, read_answer
+from exactbeta.testing.messages import grounds, place, value_at
+
+
+def density_fault(expr: Any, where: Sequence[Any]) -> str | None:
+    answer = read_answer(expr, "expr", theta)
+    if isinstance(answer, tuple):
+        raise InvalidInput("expr is a pair; give one formula")
+    written, *where = unified(formula_of(answer), *where, *conditions(answer))
+    variable = theta if isinstance(answer, Distribution) else _variable(written)
+    written, *where = (replaced(each, {variable: theta}) for each in (written, *where))
+    where = [relation for relation in where if theta not in relation.free_symbols]
+    formula = as_meant(written)
+    where += signs.usual_ranges(formula)
+    area = checker.judge(integral(written), sympy.S.One, where)
+    if area.rounded:
+        return f"could not decide whether {plain(written)} is a density: {grounds(area)}"
+    doubts = signs.doubts(formula, where)
+    if area.verdict == "proved" and not doubts:
+        return None  # it keeps one sign, which is that of its integral
+    if (point := signs.negative_at(formula, doubts, where)) is not None:
+        return f"{plain(written)} is not a density: it is negative, {value_at(formula, point)}, at {place(point)}"
+    if area.verdict == "refuted":
+        at = f" at {place(area.point)}" if area.point else ""
+        value = value_at(area.sides[0], area.point)
+        return f"{plain(written)} is not a density: its integral over [0, 1] is {value}{at}, not 1"
+    claim = "is nowhere negative" if area.verdict == "proved" else "has integral 1 (it may not converge)"
+    return f"could not decide whether {plain(written)} {claim}: {grounds(area)}"
+
+
+def _variable(formula: Any) -> Any:
+    symbols = {identity_of(symbol): symbol for symbol in formula.free_symbols}
+    names = list(symbols) if len(symbols) == 1 else [theta.name, "x", "p", "t"]
+    return next((symbols[name] for name in names if name in symbols), theta)
