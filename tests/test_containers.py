@@ -85,6 +85,15 @@ def test_comparisons_with_floats_and_ints_are_those_of_scalars(box):
     assert list(Exact("3/10") == box([0.1 + 0.2, 0.4])) == [True, False] and (THIRD * box([3.0]))[0] == 1.0
 
 
+def test_a_comparison_keeps_the_mask():
+    assert (Exact("2/5") == np.ma.array([0.4, 0.4], mask=[0, 1])).tolist() == [True, None]
+
+
+def test_a_list_may_mix_types_and_miss_points():
+    assert_allclose(TENTHS.pmf([np.float32(0.3), 1]), 1 / 11, rtol=1e-15)
+    assert np.isnan(TENTHS.cdf([0.1, None, pd.NA])).tolist() == [False, True, True]
+
+
 def test_a_matrix_stays_exact():
     expected = sympy.Matrix([sympy.Rational(1, 3), sympy.Rational(2, 3)])
     assert sympy.Matrix([1, 2]) * THIRD == THIRD * sympy.Matrix([1, 2]) == sympy.Matrix([1, 2]) / Exact(3) == expected

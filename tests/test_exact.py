@@ -227,3 +227,7 @@ def test_a_small_negative_number_keeps_its_sign():
 def test_places_are_whole():
     with pytest.raises(eb.InvalidInput, match=r"places=2\.5"):
         round(Exact("1/3"), 2.5)
+
+
+def test_a_root_of_high_degree_is_shown_without_being_factored():
+    assert str(eb.beta(1, "0.999999").ppf(0.05)).endswith(f"≈ {1 - 0.95 ** (1 / 0.999999):#.10g}")

@@ -146,6 +146,10 @@ def test_a_sweep_checks_each_update_of_a_chain():
         mean(z=[2, 4], N=3)
 
 
+def test_a_lambdified_function_takes_a_greek_letter_by_name():
+    assert eb.beta(Symbol("α"), 1).lambdify("mean")(alpha=3) == 0.75
+
+
 def test_a_formula_shows_its_ordinary_case_and_lists_its_conditions():
     mode = eb.beta(a, b).mode()
     assert mode.expr == (a - 1) / (a + b - 2) and set(mode.conditions) == {a > 0, a > 1, b > 0, b > 1}

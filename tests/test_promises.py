@@ -232,7 +232,7 @@ def test_a_fork_while_another_thread_computes():
 def test_an_interrupted_answer_can_be_asked_again(question):
     def interrupt_after(calls):
         def profile(frame, event, _):
-            if event == "call" and frame.f_code.co_name != "__exit__" and next(left, None) is None:
+            if event == "call" and next(left, None) is None:
                 raise KeyboardInterrupt
 
         left = iter(range(calls))
@@ -246,7 +246,9 @@ def test_an_interrupted_answer_can_be_asked_again(question):
             sys.setprofile(interrupt_after(calls))
             answer.digits(40)
         sys.setprofile(None)
-        assert answer.digits(40) == expected
+        flint.ctx.default()
+        with ThreadPoolExecutor(1) as pool:
+            assert pool.submit(answer.digits, 40).result(timeout=20) == expected
 
 
 def test_equal_distributions_and_formulas_hash_alike():

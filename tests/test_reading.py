@@ -205,6 +205,7 @@ def test_a_table_is_not_one_coin(table):
         (iter(["sick", "not sick", "sick"]), "sick"),
         ("WLW", "w"),
         ("W L\nW", "W"),
+        ("win loss win", "win"),
         ("pass fail pass", "pass"),
         ("pass, no show; pass\n", "pass"),
         ("\N{BYTE ORDER MARK}yes\r\nno\r\nyes\r\n", "YES"),
@@ -212,6 +213,15 @@ def test_a_table_is_not_one_coin(table):
         (np.array([0, 1, 0]), 0),
         ([True, False, True], "true"),
         ("THT", "t"),
+        ("1 -1 1", 1),
+        ("101", True),
+        ("HTH", "heads"),
+        ("WLW,", "W"),
+        (["1.0", "2.0", "1"], 1),
+        (np.float32([0.1, 0.2, 0.1]), np.float32(0.1)),
+        (["\N{BYTE ORDER MARK}r\u00e9ussi\n", '"raté"', "re\u0301ussi"], "réussi"),
+        (sympy.Matrix([1, 0, 1]), None),
+        (np.array([b"H", b"T", b"H"]), None),
     ],
 )
 def test_labels(flips, success):
@@ -232,11 +242,29 @@ def test_labels(flips, success):
         (["a", "b"], "c", "neither"),
         ("sick\nnot sick", "sick", "ambiguous"),
         (["a"], ["a"], "not a label"),
+        ("10 1 10 1", 1, "ambiguous"),
+        ("WLWW", "win", "ambiguous"),
+        ("WLD", "W", "'D' at position 2"),
+        ("HHH", 1, "may or may not"),
+        (["PASS", "PASS"], "passed", "may or may not"),
+        (np.array(["PASS", "PASS", np.nan]), "PASS", "position 2"),
+        ("W\tL\t\tW", "W", "position 2"),
     ],
 )
 def test_labels_that_are_refused(flips, success, message):
     with pytest.raises(eb.InvalidInput, match=message):
         eb.infer(UNIFORM, flips, success=success)
+
+
+def test_all_flips_may_be_tails():
+    for flips, success in [("LL LL", "W"), ("no no no no", "yes"), (["FAIL"] * 4, "PASS"), ("0000", 1)]:
+        assert eb.infer(UNIFORM, flips, success=success).posterior == eb.beta(1, 5)
+
+
+def test_a_count_is_no_probability_so_noise_may_move_it_onto_one():
+    one, heads = 1 / 49 * 49, UNIFORM.predictive(49)
+    assert Exact(one) < 1 == eb.infer(UNIFORM, heads=one, trials=49).heads
+    assert heads.pmf(one) == Fraction(1, 50) and heads.cdf([one]) == [0.04]
 
 
 def test_success_goes_with_flips_everywhere():

@@ -162,7 +162,7 @@ class Product(Node):
 
     def formula(self, of: Formulas) -> sympy.Expr:
         def raised(node: Node, exponent: fmpq) -> sympy.Expr:
-            long = abs(exponent) > 8 and (size(node) or 1) * _float(abs(exponent)) > 128
+            long = abs(exponent.p) > 8 and (size(node) or 1) * _float(abs(fmpq(exponent.p))) > 128
             return Power(of(node), of(exponent)) if long else of(node) ** of(exponent)
 
         return sympy.Mul(*(raised(node, exponent) for node, exponent in self.factors.items()))

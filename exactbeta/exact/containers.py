@@ -46,7 +46,7 @@ def compare(relation: Operation, number: Any, container: Any) -> Any:
     result = operate(relation, number, container)
     if not hasattr(result, "__array__") or (elements := np.asarray(container)).dtype.kind not in "fiu":
         return result
-    close = is_near(elements, float(number))
+    close = is_near(elements, float(number)) & ~np.ma.getmask(container)
     if not close.any():
         return result
     if hasattr(container, "__pandas_priority__"):

@@ -21,7 +21,7 @@ SPARE_DIGITS = 3  # that must agree beyond those of a short number, so that few 
 
 
 def _sure_digits(kind: Any) -> int:
-    return math.floor((np.finfo(kind).nmant + 1) * math.log10(2))
+    return min(math.floor((np.finfo(kind).nmant + 1) * math.log10(2)), 15)
 
 
 def is_near(array: Any, targets: Any, slack: float = 0.0) -> Any:
@@ -29,7 +29,7 @@ def is_near(array: Any, targets: Any, slack: float = 0.0) -> Any:
     digits = _sure_digits(array.dtype if array.dtype.kind == "f" else float)
     with np.errstate(all="ignore"):
         targets = np.asarray(targets, np.float64)
-        return np.abs(array - targets) <= (10.0 ** (1 - min(digits, 15)) + slack) * np.abs(targets)
+        return np.abs(array - targets) <= (10.0 ** (1 - digits) + slack) * np.abs(targets)
 
 
 def read_float(number: Any) -> Real:
@@ -37,7 +37,7 @@ def read_float(number: Any) -> Real:
     is_double = isinstance(number, float)
     printed = Decimal(repr(float(number)) if is_double else str(number))
     digits = 15 if is_double else _sure_digits(type(number))
-    short = min(digits - SPARE_DIGITS, TYPED_DIGITS)
+    short = digits - SPARE_DIGITS
     if len("".join(map(str, printed.as_tuple().digits)).strip("0")) <= short:
         return from_decimal(printed)
     value = Fraction(*number.as_integer_ratio())

@@ -8,6 +8,7 @@ import os
 import threading
 import weakref
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import sympy
@@ -17,35 +18,56 @@ from exactbeta.errors import NoClosedForm
 from exactbeta.exact.ratios import MAX_BITS, Ratio, check_size
 
 _lock = threading.RLock()
-_saved: list[tuple[int, int]] = []  # FLINT's settings outside each `precision` that is open
+_holder: "weakref.ref[precision] | None" = None  # the outermost `precision` that is open
 _alive: "weakref.WeakValueDictionary[Hashable, Any]" = weakref.WeakValueDictionary()
 
 
 class precision:
-    """Hold FLINT's precision and series length, which all threads share, and restore them afterwards."""
+    """Hold FLINT's precision and series length, which all threads share, and restore them afterwards.
 
-    __slots__ = ("bits",)
+    Ctrl-C can strike as a method is entered or a call returns. So only the outermost use takes the lock, and one that
+    was cut short gives it back when it is dropped.
+    """
+
+    __slots__ = ("__weakref__", "bits", "saved", "thread")
 
     def __init__(self, bits: int) -> None:
-        self.bits = bits
+        self.bits, self.thread = bits if bits > 2 else 2, 0
 
     def __enter__(self) -> None:
-        _lock.acquire()
-        _saved.append((ctx.prec, ctx.cap))
+        global _holder
+        thread, outer = threading.get_ident(), _outermost()
+        if outer is None or outer.thread != thread:
+            try:
+                _lock.acquire()
+                _holder = weakref.ref(self, _lock.__exit__)  # type: ignore[arg-type]
+            except BaseException:
+                with suppress(RuntimeError):  # it was still waiting for the lock
+                    _lock.release()
+                raise
+            self.thread = thread
+        self.saved = ctx.prec, ctx.cap
         ctx.prec = self.bits
 
     def __exit__(self, *_: object) -> None:
-        ctx.prec, ctx.cap = _saved.pop()
-        _lock.release()
+        global _holder
+        ctx.prec, ctx.cap = self.saved
+        if self.thread:
+            _holder = None
+            _lock.release()
+
+
+def _outermost() -> precision | None:
+    holder = _holder
+    return None if holder is None else holder()
 
 
 def _reset_in_child() -> None:
     """A fork copies only the thread that called it, so one that was computing would never finish in the child."""
-    global _lock
-    _lock = threading.RLock()
-    if _saved:
-        ctx.prec, ctx.cap = _saved[0]
-        _saved.clear()
+    global _lock, _holder
+    if outer := _outermost():
+        ctx.prec, ctx.cap = outer.saved
+    _lock, _holder = threading.RLock(), None
 
 
 if hasattr(os, "register_at_fork"):

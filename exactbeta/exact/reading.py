@@ -33,7 +33,9 @@ _DIGITS = re.compile(r"\d+(?:_\d+)*\.?|(?:\d+(?:_\d+)*)?\.\d+(?:_\d+)*")
 
 
 def read_value(number: Any, name: str, whole: bool = False) -> Value:
-    """Read anything that stands for a number. `whole` says that "1,000" can only mean a thousand."""
+    """Read anything that stands for a number. `whole` says that it counts something, so "1,000" is a thousand."""
+    if whole and isinstance(number, float | np.floating) and number and read_object(2 * number, name) == 2:
+        return algebra.ONE  # a count is no probability, so its distance from 1 is only noise
     if type(number) is int or type(number) is Fraction:
         return algebra.rational(fmpq(*number.as_integer_ratio()))
     if isinstance(number, str):

@@ -1,5 +1,6 @@
 """Reading and checking arguments. A formula comes back with its valid range as conditions."""
 
+import math
 import reprlib
 from collections.abc import Sequence, Sized
 from itertools import islice
@@ -32,7 +33,8 @@ def as_array(values: Any, name: str) -> NDArray[Any]:
         array = np.asarray(values)
     except ValueError:
         raise InvalidInput(f"{name} is ragged; give an array, or lists of equal length") from None
-    return array if array.dtype.kind in "fiub" else np.asarray(values, dtype=object)
+    is_mixed = array.dtype == float and isinstance(values, list | tuple) and np.float32 in set(map(type, values))
+    return array if array.dtype.kind in "fiub" and not is_mixed else np.asarray(values, dtype=object)
 
 
 def items(values: Any, name: str) -> NDArray[np.object_]:
@@ -52,9 +54,12 @@ def floats(values: Any, name: str) -> NDArray[Any]:
     array = as_array(values, name)
     if array.dtype.kind in "fiub":
         return array if is_narrow(array) else array.astype(np.float64, copy=False)
-    return np.array(
-        [item if isinstance(item, float) else float(read(item, name)) for item in array.flat], np.float64
-    ).reshape(array.shape)
+    numbers = (math.nan if is_missing(x) else x if isinstance(x, float) else float(read(x, name)) for x in array.flat)
+    return np.fromiter(numbers, np.float64, array.size).reshape(array.shape)
+
+
+def is_missing(item: Any) -> bool:
+    return item is None or type(item).__name__ in ("NAType", "NaTType")
 
 
 def common_shape(arrays: Sequence[NDArray[Any]], names: Sequence[str]) -> tuple[int, ...]:
@@ -116,7 +121,7 @@ def probability(number: Any, name: str) -> Exact:
         return value
     elif value in (ZERO, ONE):
         return ONE if value else ZERO
-    hint = f'; for a percentage write "{value:g}%"' if not value.is_symbolic and 1 < value <= 100 else ""
+    hint = f'; for a percentage write "{value:g}%"' if not value.is_symbolic and 1.001 < value <= 100 else ""
     raise InvalidInput(f"{name}={value} is not between 0 and 1{hint}")
 
 

@@ -2,21 +2,31 @@
 
 import re
 import reprlib
+import unicodedata
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
-from decimal import Decimal
 from itertools import islice
 from numbers import Number
 from typing import Any
 
 import numpy as np
+import sympy
 
 from exactbeta.errors import InvalidInput
+from exactbeta.model.arguments import is_missing, is_narrow
 
 _SEPARATORS = ",;\N{BYTE ORDER MARK}"
 _FOREIGN = re.compile(rf"[^HhTt01\s{_SEPARATORS}]|(?:\A|[,;])[^\S\n]*(?=[,;])")
-_FIELD_END = re.compile(r"[,;]\s*?\n\s*|[,;\t]|\s*\n\s*")
-_SPELLINGS = {"heads": "h", "head": "h", "tails": "t", "tail": "t", "true": "1", "false": "0"}
+_FIELD_END = re.compile(r"[,;]\s*?\n\s*|\s*\n\s*|[,;\t]")
+_SPELLINGS = {
+    "heads": "h",
+    "head": "h",
+    "tails": "t",
+    "tail": "t",
+    "true": "1",
+    "false": "0",
+    "-0": "0",
+} | dict.fromkeys(["", "nan", "snan", "na", "n/a", "<na>", "null"])
 _HEADS, _TAILS = {"h", "1"}, {"t", "0"}
 _BLOCK = 2**16
 _LISTED = 5
@@ -37,16 +47,18 @@ def count_flips(flips: Any, success: Any) -> tuple[int, int]:
 
 
 def _label(item: Any) -> Hashable | None:
-    """What an item is compared by, whatever its case or type; None for a missing value."""
+    """What an item is compared by, whatever its case, quotes or type; None for a missing value."""
+    if isinstance(item, bytes):
+        item = item.decode(errors="replace")
     if isinstance(item, str):
-        word = " ".join(item.casefold().split())
-        return _SPELLINGS.get(word, word) or None
-    if isinstance(item, Number | np.bool_):
-        if (item.is_nan() if isinstance(item, Decimal) else item != item) or item in (np.inf, -np.inf):
-            return None
-        return str(int(item.real)) if item == int(item.real) else str(item)  # type: ignore[union-attr]
-    is_missing = item is None or type(item).__name__ in ("NAType", "NaTType")
-    return None if is_missing or isinstance(item, Iterable) or not isinstance(item, Hashable) else item
+        word = " ".join(unicodedata.normalize("NFKC", item).strip("\N{BYTE ORDER MARK}").casefold().split()).strip(
+            "\"'"
+        )
+        word = word.partition(".")[0] if re.fullmatch(r"-?\d+\.0*", word) else word
+        return _SPELLINGS.get(word, word)
+    if isinstance(item, Number | np.bool_ | sympy.logic.boolalg.BooleanAtom):
+        return _label(str(item))
+    return None if is_missing(item) or isinstance(item, Iterable) or not isinstance(item, Hashable) else item
 
 
 def _blocks(flips: Any) -> Iterator[Sequence[Any]]:
@@ -72,7 +84,7 @@ def _frequencies(block: Any) -> Iterable[tuple[Any, int]]:
         ones = int(np.count_nonzero(block if block.dtype.kind == "b" else block == 1))
         if block.dtype.kind == "b" or ones + np.count_nonzero(block == 0) == len(block):
             return [pair for pair in ((1, ones), (0, len(block) - ones)) if pair[1]]
-    items = block.tolist() if isinstance(block, np.ndarray) else block
+    items = block.tolist() if isinstance(block, np.ndarray) and not is_narrow(block) else block
     try:
         return Counter(items).items()
     except TypeError:  # an item that can't be hashed is no label, and is refused in its turn
@@ -113,7 +125,20 @@ class _Tally:
             raise InvalidInput(
                 f"success={reprlib.repr(self.success)} is neither of the labels, {_listed(self.typed.values())}"
             )
+        if len(self.counts) == 1 and _is_near_miss(_label(self.success), *self.counts):
+            raise InvalidInput(
+                f"every flip is {_listed(self.typed.values())}, which may or may not mean "
+                f"success={reprlib.repr(self.success)}; spell them alike, or give heads= and tails="
+            )
         return self.counts[_label(self.success)]
+
+
+def _is_near_miss(success: Any, only: Any) -> bool:
+    """Whether the only label may be another spelling of the success, as "win" is of "W", or 1 of "H"."""
+    if success == only or not (isinstance(success, str) and isinstance(only, str)):
+        return False
+    is_standard = {success, only} in ({"h", "1"}, {"t", "1"}, {"t", "0"}, {"f", "0"})
+    return is_standard or (success[0].isalpha() and (success.startswith(only) or only.startswith(success)))
 
 
 def _listed(items: Iterable[Any]) -> str:
@@ -152,23 +177,27 @@ def _is_in_words(text: str) -> bool:
 
 def _split(text: str, success: Any) -> list[str]:
     """The labels in text: between commas, semicolons, tabs or line ends; else words; else single characters."""
-    text = text.replace("\N{BYTE ORDER MARK}", "").strip()
-    named = "" if success is None else str(success).strip().casefold()
+    text = text.replace("\N{BYTE ORDER MARK}", "").strip().rstrip(",;")
     if not text:
         return []
     if success is None:
-        words = re.split(r"\s*[,;]\s*|\s+", text.rstrip(",;"))
+        words = re.split(r"\s*[,;]\s*|\s+", text)
         _check_unmixed(text, "0" in words or "1" in words, not set(words) <= {"0", "1"})
         return words
-    if len(named) == 1 and not re.search("[,;]", text):
-        return list("".join(text.split()))
-    fields = _FIELD_END.split(text.rstrip(",;"))
-    if len(fields) == 1 and " " not in named:
-        return text.rstrip(",;").split()
-    for field in dict.fromkeys(fields):
-        if field.strip().casefold() != named and f" {named} " in f" {field.casefold()} ":
+    named, fields = str(_label(success)), _FIELD_END.split(text)
+    is_of_letters = len(named) == 1 and len(set(text.casefold()) - set(",; \t\r\n")) <= 2
+    if is_of_letters or (len(fields) == 1 and " " not in named):
+        fields = [word for field in fields for word in field.split() or [""]]
+    labels: dict[Any, str] = {_label(field) or "": field.strip() for field in dict.fromkeys(fields)}
+    letters = set("".join(labels.values()).casefold())
+    is_run = len(letters) <= 2 and all(map(str.isalnum, letters)) and any(len(label) > 1 for label in labels)
+    if len(named) == 1 and named not in labels and (is_run or (len(fields) == 1 and named in letters)):
+        return [letter for field in fields for letter in field or [""]]
+    for label, field in labels.items():
+        may_be_letters = is_run and (named in letters or (len(fields) == 1 and len(label) > 2))
+        if label != named and (f" {named} " in f" {label} " or (may_be_letters and len(label) > 1)):
             raise InvalidInput(
-                f"flips is ambiguous as text: {reprlib.repr(field.strip())} may be one label or several; pass a list"
+                f"flips is ambiguous as text: {reprlib.repr(field)} may be one label or several; pass a list"
             )
     return fields
 

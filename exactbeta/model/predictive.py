@@ -8,7 +8,7 @@ from typing import Any
 import sympy
 
 from exactbeta.errors import NoClosedForm
-from exactbeta.exact import Exact
+from exactbeta.exact import Exact, read
 from exactbeta.exact.conditions import Conditions
 from exactbeta.exact.formulas import Bindings, conditions_of, given
 from exactbeta.exact.tools import (
@@ -82,6 +82,9 @@ class Predictive(Quantity):
     def _bound(self, values: Bindings) -> "Predictive":
         measure = bound_measure(self.measure, values) if self.measure.symbols else self.measure
         return Predictive(measure, put(self.flips, values, arguments.count, "n"))
+
+    def _point(self, value: Any, name: str) -> Exact:
+        return read(value, name, whole=not isinstance(value, str))
 
     def _symbols(self) -> set[Any]:
         return self.measure.symbols | free_symbols([self.flips]) if self._conditions() else set()

@@ -51,8 +51,12 @@ class Quantity:
     def _ask(self, name: str, value: Any, exact: Callable[[Exact], Exact]) -> Answer:
         if arguments.is_array(value):
             return self._on_arrays(name)(value)
-        point = arguments.probability(value, "p") if name in ("ppf", "isf") else read(value, "x")
+        point = arguments.probability(value, "p") if name in ("ppf", "isf") else self._point(value, "x")
         return self._answer(name, exact(point), point)
+
+    def _point(self, value: Any, name: str) -> Exact:
+        """Read a value that the quantity might take."""
+        return read(value, name)
 
     def _bound(self, values: Bindings) -> Self:
         """The same quantity with these values in place of its symbols."""
@@ -95,7 +99,7 @@ class Quantity:
         """The probability of a value from lo to hi, both included."""
         if arguments.is_array(lo) or arguments.is_array(hi):
             return self._on_arrays("prob")(lo, hi)
-        ends = read(lo, "lo"), read(hi, "hi")
+        ends = self._point(lo, "lo"), self._point(hi, "hi")
         if not any(end.is_symbolic for end in ends):
             arguments.interval(*ends)
         else:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactbeta.errors import InvalidInput
+from exactbeta.exact.symbols import canonical
 from exactbeta.lazy import lazy
 from exactbeta.model import arguments
 from exactbeta.model.functions import sweeps
@@ -35,7 +36,12 @@ class Function:
     def __repr__(self) -> str:
         return f"{self.question.name}({', '.join([*self.points, *(f'{name}=...' for name in self.symbols)])})"
 
-    def _check(self, points: tuple[Any, ...], values: Mapping[str, Any]) -> None:
+    def _checked(self, points: tuple[Any, ...], given: Mapping[str, Any]) -> dict[str, Any]:
+        """The values under the symbols' own names, however a Greek letter was spelled."""
+        spellings = {canonical(name): name for name in self.symbols}
+        values = {
+            name if name in self.symbols else spellings.get(canonical(name), name): x for name, x in given.items()
+        }
         if unknown := [name for name in values if name not in self.symbols]:
             raise InvalidInput(f"{unknown[0]} is not a free symbol here; the call is {self}")
         if len(points) != len(self.points):
@@ -44,6 +50,7 @@ class Function:
             raise InvalidInput(
                 f"there is no value for {', '.join(missing)}; give it by name to the lambdified function, as in {self}"
             )
+        return values
 
     def _shape(self, arrays: list[Array]) -> tuple[int, ...]:
         return arguments.common_shape(arrays, [*self.points, *self.symbols])
@@ -57,7 +64,7 @@ class MpmathFunction(Function):
     """Every value is proved to mpmath's precision at the time of the call. Arrays give arrays of mpf."""
 
     def __call__(self, /, *points: Any, **values: Any) -> Any:
-        self._check(points, values)
+        values = self._checked(points, values)
         given = (*points, *(values[name] for name in self.symbols))
         arrays = [
             arguments.items(value, name) for value, name in zip(given, (*self.points, *self.symbols), strict=True)
@@ -82,7 +89,7 @@ class NumpyFunction(Function):
     """The answers are float64, in the shape that the arguments broadcast to."""
 
     def __call__(self, /, *points: Any, **values: Any) -> Any:
-        self._check(points, values)
+        values = self._checked(points, values)
         arrays = [self._read(value, name) for value, name in zip(points, self.points, strict=True)]
         with np.errstate(all="ignore"):
             if values:
@@ -101,7 +108,7 @@ class NumpyFunction(Function):
 
     @lazy
     def _numeric(self) -> Callable[..., Floats]:
-        return _route(self.question, bool(self.points))
+        return _route(self.question, self.points)
 
     def _with_symbols(self, points: list[Array], given: list[Any]) -> Floats:
         values = [read_narrow(arguments.floats(value, name)) for name, value in zip(self.symbols, given, strict=True)]
@@ -132,16 +139,16 @@ class NumpyFunction(Function):
             numbers = {
                 name: arguments.numeric(array.flat[i], name) for name, array in zip(self.symbols, values, strict=True)
             }
-            answers[group] = _route(self.question.bound(numbers), bool(points))(*(array[group] for array in points))
+            answers[group] = _route(self.question.bound(numbers), self.points)(*(array[group] for array in points))
 
 
-def _route(question: Question, has_points: bool) -> Callable[..., Floats]:
-    if not has_points:
+def _route(question: Question, names: tuple[str, ...]) -> Callable[..., Floats]:
+    if not names:
         return lambda: np.array([float(question.exact())])
-    function = question.on_floats()
+    function, is_count = question.on_floats(), names == ("k",)
     if function is None:
         return partial(each, question.exact)
-    return lambda *points: function(*(read_beside(x, question.jumps(x)) for x in points))
+    return lambda *points: function(*(read_beside(x, question.jumps(x), is_count) for x in points))
 
 
 def _flat(array: Array, shape: tuple[int, ...]) -> Array:

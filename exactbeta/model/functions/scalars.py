@@ -51,7 +51,7 @@ def at_binary_values(question: Callable[..., Exact], breaks: Iterable[Exact]) ->
     return partial(each, lambda *points: question(*(special[x] if x in special else binary(x) for x in points)))
 
 
-def read_beside(x: NDArray[Any], jumps: Floats | None) -> Floats:
+def read_beside(x: NDArray[Any], jumps: Floats | None, whole: bool) -> Floats:
     """The array as float64. Beside a jump, where noise would change the answer, an element is read as a scalar is."""
     values = x.astype(np.float64, copy=False)
     if jumps is None:
@@ -59,7 +59,7 @@ def read_beside(x: NDArray[Any], jumps: Floats | None) -> Floats:
     close = is_near(x, jumps, JUMP_ERROR)
     if close.any():
         values = values.copy()
-        values[close] = each(Exact, x[close])
+        values[close] = each(partial(read, name="x", whole=whole), x[close])
     return values
 
 
