@@ -318,11 +318,22 @@ def test_conditions_carry_forward_from_definitions_only_and_must_leave_some_valu
         (Integral(1, t), t + 5),
         (Derivative(area(c + 1 / theta), c), 1),
         (Derivative(theta**1e-20, theta), 1e-20 / theta),
+        (Derivative(x + sympy.oo, x), 1),
+        (sympy.Subs(Derivative(sqrt(x**2), x, 2), x, 0), 0),
+        (Derivative(theta**z, (theta, n)), 0),
     ],
-    ids=range(13),
+    ids=range(16),
 )
 def test_side_conditions_are_never_passed_over(lhs, rhs):
     assert verdict(lhs, rhs) != "proved"
+
+
+def test_a_definition_has_no_value_outside_its_conditions():
+    for name in (f(theta), c):
+        assert Derivation([Step(name, 2, "", True, theta < HALF), Step(area(name), 2, "")]).check()[1] == "undecided"
+    inverse = Step(f(a), 1 / (a - 1), "", True, a > 1)
+    assert Derivation([inverse, Step(f(3), HALF, ""), Step(f(HALF), -2, "")]).check()[1:] == ("proved", "undecided")
+    assert verdicts((f(x), 1, True), (f(area(1 / theta)), 1, False))[1] == "undecided"
 
 
 def test_floats_are_read_first_and_a_rounded_one_decides_nothing():

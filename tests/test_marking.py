@@ -39,6 +39,8 @@ RIGHT = [
     (GENERAL.posterior, ["Beta(a + z, b + N − z)", "θᵃ⁺ᶻ⁻¹(1-θ)ᵇ⁺ᴺ⁻ᶻ⁻¹/B(a+z,b+N-z)"]),
     (eb.beta(a, b).std(), ["sqrt(ab/(a+b+1))/(a+b)", r"\frac{\sqrt{ab}}{(a+b)\sqrt{a+b+1}}"]),
     (eb.beta(alpha, beta).var(), ["αβ/((α+β)²(α+β+1))", r"\frac{\alpha\beta}{(\alpha+\beta)^2(\alpha+\beta+1)}"]),
+    ("θ ~ Beta(4, 6)", ["504θ^3(1-θ)^5", "(Beta(4,6))"]),
+    (sympy.sqrt(3) * sympy.log(2), [r"\sqrt3 \cdot \ln2", "Ln(2) sqrt3"]),
     (beta * (alpha + 1), [r"\beta(\alpha + 1)"]),
     (eb.beta(0.5, 0.5), ["1/(π√(θ(1-θ)))", "θ^-0.5 (1-θ)^-½ / B(0.5, 0.5)"]),
     (eb.beta(1, 1).interval(0.9), ["(0.05, 0.95)", "[5%, 95%]", "1/20, 19/20", (0.05, "0.95")]),
@@ -69,8 +71,9 @@ def test_a_right_answer_passes_in_any_notation(answer, expected):
         ("0.05", eb.beta(1, 1).interval(0.9), "number of items"),
         ("2", eb.beta(1, 1).truncate(0, 0.5), "not equal"),
         ("sqrt(0.15)", POSTERIOR.median(), "not equal"),
+        ("Beta(6, 4)", "Beta(4, 6)", "swapped"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_failure_says_what_a_marker_would_notice(answer, expected, message):
     with pytest.raises(AssertionError, match=message):
@@ -111,6 +114,15 @@ def test_a_kernel_passes_up_to_a_positive_constant():
         ("[1][0]", 3),
         ("1/2 = 5/84", 4),
         ("", 0),
+        ("θ(1-θ) = 6θ(1-θ)", 7),
+        ("C(4,1)*B(4,6) = 5/84", 14),
+        ("log_2(8)", 0),
+        ("4C1", 1),
+        ("(N choose z)", 3),
+        ("e^-2θ", 4),
+        ("e/(2e-1)", 3),
+        (r"\sqrt[3]{θ}", 0),
+        ("0.5 Beta(1,2) + 0.5 Beta(2,1)", 4),
     ],
 )
 def test_an_unreadable_answer_is_refused_with_its_position(answer, position):

@@ -229,6 +229,7 @@ def test_a_fork_while_another_thread_computes():
         lambda k: eb.beta(2.5 + k, 4).predictive(300).cdf(150),
     ],
 )
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")  # it may strike in a finaliser
 def test_an_interrupted_answer_can_be_asked_again(question):
     def interrupt_after(calls):
         def profile(frame, event, _):

@@ -155,6 +155,16 @@ def test_not_densities(formula, message):
         assert_density(formula)
 
 
+def test_a_density_assumes_nothing_of_a_symbol_that_where_speaks_of():
+    assert_density("(1-a) θ^(-a)", where=[a < 1])
+    assert_density("2/(1+θ)^2")
+    for text, where in [("1+a(2θ-1)", [a > -5, a < 1]), ("(a+1)θ^a", [a > -3]), ("(1-a)θ^(-a) + 99a(2θ-1)", [])]:
+        with pytest.raises(AssertionError):
+            assert_density(text, where=where)
+    with pytest.raises(eb.InvalidInput, match="where has"):
+        assert_density(1, where=sympy.Contains(a, sympy.Interval(0, 1)))
+
+
 def test_the_symbols_of_an_answer_are_in_their_range():
     assert_equal(eb.beta(a, b).std(), sympy.sqrt(a * b / (a + b + 1)) / (a + b))
     with pytest.raises(AssertionError):
@@ -188,6 +198,8 @@ def test_a_derivation_must_prove_something_and_reach_the_result():
         ([given], None, "proves nothing"),
         ([given, worked], "1/3", "does not end on the result"),
         ([given, worked, Step(a, "1/3", "", True)], "1/3", "ends on a definition"),
+        ([given, Step(x, x, "")], "1/2", "ends on a definition"),
+        ([Step(a, b, "", True), given, Step(x, a / (a + b), "")], eb.beta(a, b).mean(), "does not end on the result"),
     ]:
         with pytest.raises(AssertionError, match=message):
             assert_derivation(Derivation(steps), ends_on=result)

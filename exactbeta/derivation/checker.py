@@ -71,6 +71,14 @@ def findings(steps: Iterable[Equation]) -> Iterator[Finding]:
         yield judge.step(step.lhs, step.rhs, step.given, step.where)
 
 
+def spelled_out(steps: Iterable[Equation], expr: Any) -> Any:
+    """The formula with the definitions of these steps put in."""
+    definitions = Definitions()
+    for step in steps:
+        definitions.note(as_meant(step.lhs), as_meant(step.rhs), step.given, [*map(as_meant, step.where)])
+    return definitions.put_in(as_meant(expr))
+
+
 def judge(lhs: Any, rhs: Any, where: Sequence[Any] = (), almost: bool = False) -> Finding:
     """Prove or refute lhs = rhs where the relations hold; if `almost`, apart from single values of θ."""
     return _Judge(almost).step(lhs, rhs, False, where)
@@ -79,18 +87,16 @@ def judge(lhs: Any, rhs: Any, where: Sequence[Any] = (), almost: bool = False) -
 class _Judge:
     def __init__(self, almost: bool = False) -> None:
         self.definitions, self.closer, self.almost = Definitions(), Closer(), almost
-        self.where: list[Any] = []  # what the definitions so far have assumed
 
     def step(self, lhs: Any, rhs: Any, given: bool, where: Sequence[Any]) -> Finding:
         with suppress(*OUT_OF_REACH):
             lhs, rhs, *where = map(as_meant, (lhs, rhs, *where))
-            if self.definitions.note(lhs, rhs, given):
-                self.where += where
+            if self.definitions.note(lhs, rhs, given, where):
                 return Finding("given")
             sides = _differentiated_if_indefinite(lhs, rhs, self.definitions)
             if (rounded := rounded_float(*sides)) is not None:
                 return Finding("undecided", rounded=rounded)
-            lhs, rhs, *where = unified(*sides, *map(self.definitions.put_in, [*self.where, *where]))
+            lhs, rhs, *where = unified(*sides, *map(self.definitions.put_in, [*self.definitions.where, *where]))
             return self._judged(lhs, rhs, where)
         return Finding("undecided")
 

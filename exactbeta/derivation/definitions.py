@@ -1,7 +1,7 @@
 """Which steps define a name, and what the names stand for."""
 
 import math
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -13,7 +13,7 @@ from exactbeta.derivation.names import can_be_defined, name_of
 from exactbeta.errors import ExactBetaError
 from exactbeta.exact import theta
 from exactbeta.exact.proofs.forms import Unprovable
-from exactbeta.exact.proofs.reader import degree
+from exactbeta.exact.proofs.reader import degree, is_readable
 from exactbeta.exact.proofs.trees import binds, contains, parts, plus, replaced, rewritten, unified
 
 # sympy raises ValueError on printing a very long integer, even into the message of another error.
@@ -41,7 +41,11 @@ def derivative(expr: Any, *variables: Any) -> Any:
     """The derivative, by sympy, of what has no jump or corner that it would pass over."""
     expr, *orders = unified(expr, *variables)
     symbols = {part for part in parts(*orders) if part.is_Symbol}
+    is_first = len(orders) == 1 and (orders[0].is_Symbol or orders[0][1] == 1)
     for part in parts(expr):
+        is_root = part.is_Pow and not part.exp.is_Integer
+        if is_root and not is_first and any(degree(part.base, x) > 1 for x in symbols):
+            raise Unprovable  # √(x²) has a corner, which only its first derivative shows
         if not symbols.isdisjoint(parts(part)) and not _is_smooth(part, symbols):
             raise Unprovable
     # sympy would simplify by the symbols' assumptions, which other steps may not share.
@@ -49,8 +53,13 @@ def derivative(expr: Any, *variables: Any) -> Any:
     back = {new: old for old, new in plain.items()}
     slope = sympy.diff(*(rewritten(each, lambda part: plain.get(part, part)) for each in (expr, *orders)))
     slope = rewritten(slope, lambda part: back.get(part, part))
-    # What is differentiated must have a value itself, and 0 times it is zero only then.
-    return plus([slope, times(ZERO, expr)]) if contains(expr, sympy.Integral, sympy.Sum, sympy.Product) else slope
+    return _keeping(slope, expr)
+
+
+def _keeping(result: Any, *operands: Any) -> Any:
+    """An operand that may have dropped out must have a value itself, and 0 times it is zero only then."""
+    doubtful = [x for x in operands if not all(map(is_readable, parts(x)))]
+    return plus([result, *(times(ZERO, x) for x in doubtful)]) if doubtful else result
 
 
 def _is_smooth(part: Any, variables: set[Any]) -> bool:
@@ -71,10 +80,11 @@ class Definitions:
         self.used: set[Hashable] = {theta.name}
         self.mentioned: set[Hashable] = {theta.name}  # those that are only factors too
         self.written: dict[Hashable, tuple[Any, ...]] = {}  # a body, then its parameters
+        self.where: list[Any] = []  # the relations that the definitions have assumed
         self.needs: dict[Hashable, set[Hashable]] = {}  # the names in each body
         self.meanings: dict[Hashable, tuple[Any, ...]] = {}  # as written, with the definitions put in
 
-    def note(self, lhs: Any, rhs: Any, given: bool) -> bool:
+    def note(self, lhs: Any, rhs: Any, given: bool, where: Sequence[Any]) -> bool:
         """Take note of a step's names, and say whether it defines a new one."""
         name, parameters, needs = name_of(lhs), lhs.args, _names(rhs, *lhs.args)
         free = {name_of(x) for x in parameters if x.is_Symbol} - self.written.keys()
@@ -88,6 +98,9 @@ class Definitions:
             self.meanings.clear()
         self.mentioned.add(name)
         self.used |= {name} | _names(*_operands(rhs), *parameters)
+        self.where += [relation for relation in where if free.isdisjoint(_names(relation))]
+        if limits := [relation for relation in (*self.where, *where) if not free.isdisjoint(_names(relation))]:
+            rhs = sympy.Piecewise((rhs, sympy.And(*limits)), evaluate=False)  # it has no value at other arguments
         self.written[name], self.needs[name] = (rhs, *parameters), needs
         with suppress(*OUT_OF_REACH):
             self._meaning(name)  # now, so that a long chain of definitions needs no deep recursion
@@ -109,7 +122,12 @@ class Definitions:
 
     def put_in(self, expr: Any) -> Any:
         for binder in filter(binds, parts(expr)):
-            if any(name_of(x) in self.written for x in getattr(binder, "variables", binder.args[1:2])):
+            is_slope = isinstance(binder, sympy.Derivative)
+            variables = (
+                [x for x, _ in binder.variable_count] if is_slope else getattr(binder, "variables", binder.args[1:2])
+            )
+            fixed = self.written.keys() | (set() if is_slope else _names(*self.where))
+            if not fixed.isdisjoint(map(name_of, variables)):
                 raise Unprovable
         return rewritten(expr, self._put_in_one)
 
@@ -118,11 +136,11 @@ class Definitions:
             return derivative(*part.args)
         if isinstance(part, sympy.Subs) and not contains(part.args[0], sympy.Derivative):
             body, old, new = unified(*part.args)
-            return replaced(body, dict(zip(old, new, strict=True)))
+            return _keeping(replaced(body, dict(zip(old, new, strict=True))), *new)
         if (name := name_of(part)) not in self.written:
             return part
         body, *parameters = self._meaning(name)
         if len(parameters) != len(part.args):
             raise Unprovable
         values = {old: new for old, new in zip(parameters, part.args, strict=True) if old != new}
-        return replaced(body, values) if values else body
+        return _keeping(replaced(body, values), *values.values()) if values else body

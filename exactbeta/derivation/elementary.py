@@ -20,7 +20,9 @@ _KEEP_BOUNDS = (
 
 def elementary(factors: list[Any], x: Any, lo: Any, hi: Any, scope: Scope) -> Any:
     """The integral of a polynomial times exp, sin, cos or log of a line, or of a power of a positive line."""
-    polynomial, others = sympy.sift(factors, lambda factor: degree(factor, x) <= SUMMED_DEGREE, binary=True)
+    polynomial, others = sympy.sift(
+        list(map(_as_one_power, factors)), lambda factor: degree(factor, x) <= SUMMED_DEGREE, binary=True
+    )
     order = degree(times(*polynomial), x)
     if len(others) != 1 or not others[0].args or degree(others[0].args[0], x) != 1 or order > SUMMED_DEGREE:
         raise Unprovable
@@ -43,6 +45,12 @@ def elementary(factors: list[Any], x: Any, lo: Any, hi: Any, scope: Scope) -> An
         return over(minus(*(sympy.log(end, evaluate=False) for end in (last, first))), slope)
     scope.need("nonzero", raised)
     return over(minus(power(last, raised), power(first, raised)), times(raised, slope))
+
+
+def _as_one_power(factor: Any) -> Any:
+    """1/u^n as u^-n."""
+    is_inverse = factor.is_Pow and factor.exp == -1 and factor.base.is_Pow
+    return power(factor.base.base, -factor.base.exp) if is_inverse else factor
 
 
 def _by_parts(polynomial: Any, order: int, function: Any, slope: Any, x: Any) -> Any:

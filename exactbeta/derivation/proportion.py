@@ -23,7 +23,7 @@ def judge_proportional(lhs: Any, rhs: Any, where: Sequence[Any] = (), almost: bo
             return Finding("undecided", rounded=rounded)
         symbols = lhs.free_symbols | rhs.free_symbols
         variables = list(filter(is_theta, symbols)) or list(symbols)
-        if len(variables) > 1:
+        if len(variables) > 1 or not all(is_theta(x) or x in rhs.free_symbols for x in variables):
             return Finding("undecided")
         x = variables[0] if variables else sympy.Dummy()
         facts = within_ranges(domain([lhs, rhs], where), lhs, rhs)

@@ -25,16 +25,18 @@ HALF = sympy.S.Half
 X = sympy.Dummy("x")
 
 
-def usual_ranges(density: Any) -> list[Any]:
-    """What a density takes for granted of symbols that have no assumptions: each is a shape, a count or a weight."""
-    facts, symbols = Facts(), [part for part in parts(density) if is_plain(part) and part in density.free_symbols]
+def usual_ranges(density: Any, where: Sequence[Any]) -> list[Any]:
+    """What a density takes for granted of symbols of which nothing is said: each is a shape, a count or a weight."""
+    facts, unsaid = Facts(), density.free_symbols.difference(parts(*where))
+    symbols = [part for part in parts(density) if is_plain(part) and part in unsaid]
     claims: list[Claim] = [("nonnegative", symbol) for symbol in symbols]
     powers = [part for part in parts(density) if isinstance(part, sympy.Pow | Power) and theta in parts(part.args[0])]
     for exponent in (facts.tidied(each.args[1]) for each in powers):
         constant, rest = exponent.as_coeff_Add()
         if rest.free_symbols and rest.free_symbols <= set(symbols):
             claim: Claim = "positive" if constant <= -1 else "nonnegative", rest
-            claims += [claim] if facts.given([*claims, claim]).is_consistent() else []
+            leaves_room = facts.given(("positive", formula) for _, formula in [*claims, claim]).is_consistent()
+            claims += [claim] * leaves_room
     functions = [part for part in parts(density) if isinstance(part, sympy.Function) and not part.is_Piecewise]
     shapes = set(parts(*functions, *(each.args[1] for each in powers)))
     with suppress(*OUT_OF_REACH):

@@ -12,8 +12,6 @@ from exactbeta.errors import InvalidInput
 from exactbeta.exact import read
 from exactbeta.exact.proofs.trees import built
 
-_RELATIONS = sympy.Rel, sympy.And, sympy.Contains
-
 
 @dataclass(frozen=True, repr=False)
 class Step:
@@ -57,10 +55,18 @@ class Step:
 def read_relations(where: Any) -> tuple[Any, ...]:
     """One sympy relation or several. One that assumptions have already settled is left out."""
     relations = tuple(where) if isinstance(where, list | tuple | set) else (where,)
+    relations = tuple(relation for relation in relations if relation is not True and relation is not sympy.true)
     for relation in relations:
-        if not (relation is True or relation is sympy.true or isinstance(relation, _RELATIONS)):
-            raise InvalidInput(f"where has {reprlib.repr(relation)}; give relations that can hold, such as [a > 1]")
-    return tuple(relation for relation in relations if isinstance(relation, _RELATIONS))
+        if not isinstance(relation, sympy.Basic) or not all(map(_is_relation, sympy.And.make_args(relation))):
+            raise InvalidInput(
+                f"where has {reprlib.repr(relation)}; give inequalities that can hold, such as [a > 1], "
+                "or Contains(n, Integers)"
+            )
+    return relations
+
+
+def _is_relation(part: Any) -> bool:
+    return isinstance(part, sympy.Rel) or (isinstance(part, sympy.Contains) and part.args[1] is sympy.S.Integers)
 
 
 @dataclass

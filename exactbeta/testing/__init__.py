@@ -107,7 +107,9 @@ def assert_derivation(derivation: Derivation, *, ends_on: Any = None) -> None:
         raise AssertionError("the derivation proves nothing: it needs a step that is not a definition")
     if ends_on is None:
         return
-    if verdicts[-1] != "proved":
+    last = derivation.steps[-1]
+    if verdicts[-1] != "proved" or any(step.given and step.lhs == last.rhs for step in derivation):
         raise AssertionError("the derivation ends on a definition, so it does not reach a result")
-    if fault := equality_fault(derivation.steps[-1].rhs, ends_on, False, ()):
+    where = [relation for step in derivation if step.given or step is last for relation in step.where]
+    if fault := equality_fault(checker.spelled_out(derivation.steps, last.rhs), ends_on, False, where):
         raise AssertionError(f"the derivation does not end on the result: {fault}")

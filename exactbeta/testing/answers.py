@@ -41,7 +41,8 @@ def _from_text(text: str, name: str, other: Any) -> Any:
     answer = parse(text, name, symbols)
     if not isinstance(answer, Shapes):
         return answer
-    return beta(*answer) if isinstance(other, Distribution) or theta.name in symbols else beta_of(*answer)
+    is_distribution = name != "actual" or theta.name in symbols  # against a number, it is the function
+    return beta(*answer) if is_distribution else beta_of(*answer)
 
 
 def _symbols(answer: Any) -> Iterator[Any]:

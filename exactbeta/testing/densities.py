@@ -26,7 +26,7 @@ def density_fault(expr: Any, where: Sequence[Any]) -> str | None:
     written, *where = (replaced(each, {variable: theta}) for each in (written, *where))
     where = [relation for relation in where if theta not in relation.free_symbols]
     formula = as_meant(written)
-    where += signs.usual_ranges(formula)
+    where += signs.usual_ranges(formula, where)
     area = checker.judge(integral(written), sympy.S.One, where)
     if area.rounded:
         return f"could not decide whether {plain(written)} is a density: {grounds(area)}"

@@ -78,7 +78,7 @@ _OPEN_ENDED = "number", "name"  # a number straight after one of these is more l
 _CONSTANTS = {"pi": sympy.pi, "e": sympy.E}
 _UPRIGHT = re.compile(r"\\(?:mathrm|operatorname|text)\s*\{\s*(\\?\w+)\s*\}")
 _LABEL = re.compile(
-    r"[\s$\ufeff]*\\?[^\W\d]\w*(?:\s*(?:\\left)?[(\[][^=~]*?[)\]]|\s*(?:\||\\mid)\s*\w+)?\s*(?:=|~|\\sim\b)"
+    r"[\s$\ufeff]*\\?(?![θϑ]\s*[(\[]|theta\s*[(\[])[^\W\d]\w*(?:\s*(?:\\left)?[(\[](?:\s|\\?[^\W\d]\w*|[|,])*[)\]]|\s*(?:\||\\mid)\s*\w+)?\s*(?:=|~|\\sim\b)"
 )
 _DELIMITERS = re.compile(r"^\s*\\[(\[]|\\[)\]]\s*$")
 _CLOSING = dict(zip("([{", ")]}", strict=True))
@@ -100,8 +100,15 @@ def parse(text: str, name: str, symbols: Mapping[str, Any]) -> Any:
     try:
         tree = _tree(_blanked(text), symbols)
         _check_unambiguous(tree)
-        if tree.data == "call" and canonical(tree.children[0]) in ("Beta", "beta") and len(tree.children) == 3:
+        while tree.data == "group":
+            (tree,) = tree.children
+        named = [
+            call for call in tree.find_data("call") if call.children[0].lower() == "beta" and len(call.children) == 3
+        ]
+        if any(call is tree for call in named):
             return Shapes(*map(_Formula(symbols).transform, tree.children[1:]))
+        if named and theta.name in symbols and theta.name not in tree.scan_values(lambda token: True):
+            raise _Unreadable(named[0].meta.start_pos, "a mixture can't be read by name; write out its density")
         return _Formula(symbols).transform(tree)
     except lark.exceptions.VisitError as error:
         if not isinstance(error.orig_exc, _Unreadable):
@@ -146,6 +153,8 @@ def _tree(text: str, symbols: Mapping[str, Any]) -> Any:
     tokens, parser = list(_parser().lex(text)), _parser().parse_interactive()
     counts = _argument_counts(tokens)
     for i, token in enumerate(tokens):
+        if token.type == "NUMBER" and "e" in token and "e" in tokens:
+            raise _Unreadable(token.start_pos, "is this e the constant or a power of ten? Use * or 10^")
         for piece in _split(token, counts.get(i + 1, 0), symbols) if token.type == "WORD" else [token]:
             parser.feed_token(piece)
         if len(parser.parser_state.value_stack) > limits.FORMULA_DEPTH:
@@ -157,6 +166,8 @@ def _argument_counts(tokens: list[Token]) -> dict[int, int]:
     """How many things each opening bracket holds, by its place among the tokens. Brackets must match."""
     counts, opened = {}, []
     for i, token in enumerate(tokens):
+        if token == "[" and i and tokens[i - 1] == r"\sqrt":
+            raise _Unreadable(tokens[i - 1].start_pos, "write this root as a power")
         if token.type == "_OPEN":
             opened.append(i)
             counts[i] = 1
@@ -182,8 +193,12 @@ def _split(word: Token, arguments: int, symbols: Mapping[str, Any]) -> Iterator[
         length = len(rest) if canonical(rest + script) in symbols else length
         pieces.append(rest[:length])
         rest = rest[length:]
-    if letters.lower() in ("theta", "vartheta", "beta") and letters not in known:
+    if letters.lower() in ("theta", "vartheta", "beta", *_WITHOUT_BRACKETS) and letters not in known:
         pieces = [letters.lower()]
+    if pieces[-1] in ("sqrt", "ln") and script.isdecimal():  # the digits are its argument
+        yield from _split(word.update(value=letters), 0, symbols)
+        yield Token.new_borrow_pos("NUMBER", script, word)
+        return
     strange = [piece for piece in pieces if canonical(piece) not in known]
     if (len(pieces) > 2 and strange) or (word[0] == "\\" and (len(pieces) > 1 or strange)):
         raise _Unreadable(word.start_pos, f"{word.value!r} is not a known function or name")
@@ -193,6 +208,9 @@ def _split(word: Token, arguments: int, symbols: Mapping[str, Any]) -> Iterator[
         is_called = is_last and name in _FUNCTIONS and arguments > 0
         is_symbol = arguments == 1 and (name in symbols or (name == "beta" and is_called))
         is_function = (is_called and not is_symbol) or (name in _WITHOUT_BRACKETS and name not in symbols)
+        is_stray = canonical(piece) in _FUNCTIONS and canonical(piece) not in ("beta", "gamma") and name not in symbols
+        if is_stray and not is_function:
+            raise _Unreadable(word.start_pos, f"{piece} needs its arguments in brackets")
         yield Token.new_borrow_pos("FUNCTION" if is_function else "NAME", name, word)
 
 
@@ -209,6 +227,10 @@ def _check_unambiguous(tree: Any) -> None:
             first = after
             while first.data in ("power", "raised", "factorial"):
                 first = first.children[0]
+            # In e^-2θ the exponent may or may not run on. In p^3q^5 it plainly does not.
+            runs_on = before.data == "power" and before.children[1].data != "group" and after.data == "name"
+            if runs_on and after.meta.start_pos <= before.meta.end_pos:
+                raise _Unreadable(after.meta.start_pos, "is this part of the exponent? Use brackets or a space")
             is_mixed = before.data == "number" and first.data == "fraction" and _is_of_numbers(first)
             if (
                 before.data in ("bare_call", "root")

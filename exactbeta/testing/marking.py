@@ -27,6 +27,8 @@ EQUAL: Outcome = True, "", ""
 def equality_fault(actual: Any, expected: Any, up_to_constant: bool, where: Sequence[Any]) -> str | None:
     expected = read_answer(expected, "expected", actual)
     actual = read_answer(actual, "actual", expected)
+    if up_to_constant and isinstance(expected, tuple):
+        raise InvalidInput("up_to_constant is for a kernel or a density, and expected is a pair")
     if isinstance(actual, tuple) and isinstance(expected, tuple) and len(actual) == len(expected):
         faults = (equality_fault(*pair, up_to_constant, where) for pair in zip(actual, expected, strict=True))
         return next((f"in item {i} of {len(actual)}, {fault}" for i, fault in enumerate(faults, 1) if fault), None)
@@ -53,7 +55,7 @@ def _compare(actual: Any, expected: Any, up_to_constant: bool, where: list[Any])
         return False, "", "they do not have the same number of items"
     distributions = [side for side in sides if isinstance(side, Distribution)]
     if len(distributions) == 2:
-        return _compare_distributions(actual, expected)
+        return _compare_distributions(actual, expected, where)
     if any(distribution.measure.atoms[0] for distribution in distributions):
         return False, "", "the distribution has atoms, which no density gives; for its continuous part pass .density"
     is_plain = not (distributions or up_to_constant)
@@ -130,7 +132,7 @@ def _slip(actual: Any, expected: Any, ratio: Exact, where: Sequence[Any], almost
     return ""
 
 
-def _compare_distributions(actual: Distribution, expected: Distribution) -> Outcome:
+def _compare_distributions(actual: Distribution, expected: Distribution, where: list[Any]) -> Outcome:
     if actual == expected:
         return EQUAL
     slip = ""
@@ -139,7 +141,9 @@ def _compare_distributions(actual: Distribution, expected: Distribution) -> Outc
     for name, question in (("pdf", Distribution.pdf), ("pmf", Distribution.pmf)):
         with suppress(ExactBetaError):
             answers = [question(each, theta) for each in (actual, expected)]
-            finding = checker.judge(formula_of(answers[0]), formula_of(answers[1]), conditions(*answers))
+            finding = checker.judge(formula_of(answers[0]), formula_of(answers[1]), [*where, *conditions(*answers)])
             if finding.verdict == "refuted":
                 return False, slip, grounds(finding, f"the actual {name}", "the expected one")
+    if set(where) - set(conditions(actual, expected)):
+        return None, slip, "they differ at some values, which where= may or may not leave out"
     return False, slip, f"their means are {actual.mean()} and {expected.mean()}"

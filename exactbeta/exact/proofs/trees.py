@@ -136,4 +136,4 @@ def replaced(expr: Any, values: Mapping[Any, Any]) -> Any:
 
 def binds(node: Any) -> bool:
     """Whether the node has a variable of its own."""
-    return hasattr(node, "variables") or hasattr(node, "bound_symbols") or isinstance(node, sympy.Limit)
+    return hasattr(type(node), "variables") or hasattr(type(node), "bound_symbols") or isinstance(node, sympy.Limit)
