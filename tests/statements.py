@@ -13,7 +13,7 @@ import sympy
 from sympy import Add, Derivative, Integral, Mul, Piecewise, Pow, Product, Rational, S, Sum, pi
 
 from exactbeta import theta
-from exactbeta.derivation.checker import judge
+from exactbeta.derivation.check.checker import judge
 from exactbeta.testing.messages import value_at
 from tests.values import Exempt, Infinite, Unsure, real, value
 

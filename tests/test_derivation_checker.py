@@ -23,12 +23,12 @@ from sympy import (
 
 import exactbeta as eb
 from exactbeta import Derivation, Step, theta
-from exactbeta.derivation.calculus import euler
-from exactbeta.derivation.scope import Scope
-from exactbeta.derivation.sums import CLOSED
-from exactbeta.exact import algebra, nodes
-from exactbeta.exact.proofs.facts import Facts
-from exactbeta.model import conjugacy
+from exactbeta.derivation.check.euler import euler
+from exactbeta.derivation.check.scope import Scope
+from exactbeta.derivation.check.sums import CLOSED
+from exactbeta.exact import algebra, graph
+from exactbeta.exact.proof.facts import Facts
+from exactbeta.measure import conjugacy
 from exactbeta.testing import assert_derivation, assert_equal
 from tests.statements import survey
 
@@ -245,7 +245,7 @@ def test_dividing_by_a_defined_zero_proves_nothing():
 
 def test_a_proof_uses_none_of_the_engine(monkeypatch):
     worked = eb.derive(eb.infer(eb.beta(2, 5).truncate(0.2, 0.7), heads=3, tails=4))
-    monkeypatch.setattr(nodes.Node, "depends_on", None)
+    monkeypatch.setattr(graph.Node, "depends_on", None)
     monkeypatch.setattr(conjugacy, "update", None)
     assert set(worked.check()) == {"given", "proved"}
 

@@ -11,7 +11,7 @@ from sympy import Rational
 
 import exactbeta as eb
 from exactbeta import Derivation, Step, theta
-from exactbeta.derivation.layout import plain
+from exactbeta.derivation.render.layout import plain
 
 a, b, x, alpha, beta = sympy.symbols("a b x alpha beta")
 z, N = sympy.symbols("z N", integer=True, nonnegative=True)

@@ -14,7 +14,7 @@ from scipy import special
 
 import exactbeta as eb
 from exactbeta import Exact
-from exactbeta.exact.tools import closed_form
+from exactbeta.exact.inspection import closed_form
 from tests.oracle import close, mp
 
 a, b = sympy.symbols("a b", positive=True)

@@ -12,7 +12,7 @@ from sympy import Abs, Eq, Max, Min, Piecewise, Rational, Sum, binomial, exp, fa
 from exactbeta import Exact, theta
 from exactbeta.exact import equality
 from exactbeta.exact.held import Power
-from exactbeta.exact.identity import is_zero
+from exactbeta.exact.proof.identity import is_zero
 
 a, b = sympy.symbols("a b", positive=True)
 z, N, k = sympy.symbols("z N k", integer=True, nonnegative=True)

@@ -9,7 +9,7 @@ from sympy import Rational, gamma
 
 import exactbeta as eb
 from exactbeta import theta
-from exactbeta.model.conjugacy import euler_shapes
+from exactbeta.measure.conjugacy import euler_shapes
 from tests import oracle
 from tests.oracle import close, mp
 from tests.priors import PRIORS, recipes

@@ -20,8 +20,8 @@ import sympy
 
 import exactbeta as eb
 from exactbeta import Exact, theta
-from exactbeta.exact import nodes
-from exactbeta.exact.curves import stretches
+from exactbeta.exact import graph
+from exactbeta.exact.kernels import logit_series
 
 UNIFORM = eb.beta(1, 1)
 i, j = sympy.symbols("i j", integer=True)
@@ -78,7 +78,7 @@ def test_the_limit_on_fractions_is_judged_to_within_a_third(shapes):
         return eb.infer(eb.beta(*shapes), heads=30_000, tails=50_000).evidence
 
     bits = evidence().fraction().denominator.bit_length()
-    assert 2 / 3 < nodes.size(evidence()._value) / bits < 4 / 3
+    assert 2 / 3 < graph.size(evidence()._value) / bits < 4 / 3
 
 
 def test_fractions(prior):
@@ -190,8 +190,8 @@ def test_a_series_that_is_cut_short_is_never_used(monkeypatch):
         flint.ctx.cap = 4
         return bend(*args)
 
-    bend = stretches.bend
-    monkeypatch.setattr(stretches, "bend", lowering)
+    bend = logit_series.bend
+    monkeypatch.setattr(logit_series, "bend", lowering)
     with pytest.raises(eb.Undecided, match="cap"):
         exceedance(8)[0].digits(20)
 
@@ -203,7 +203,7 @@ def test_a_fork_while_another_thread_computes():
         sys.exit((eb.beta(2.5, 2.5).cdf(0.5).digits(3), flint.ctx.prec) != (decimal.Decimal("0.500"), before))
 
     def compute():
-        with nodes.precision(999):
+        with graph.precision(999):
             inside.set()
             forked.wait(20)
 

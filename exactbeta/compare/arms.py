@@ -6,13 +6,13 @@ from itertools import islice, pairwise
 from typing import Any
 
 from exactbeta import limits
-from exactbeta.compare.order import above, need_numbers, tied
+from exactbeta.compare.exceedance import above, need_numbers, tied
 from exactbeta.errors import InvalidInput, TooLarge
 from exactbeta.exact import Exact
-from exactbeta.exact.tools import ONE, ZERO, dot, is_zero, rough, same, total
+from exactbeta.exact.inspection import ONE, ZERO, dot, is_zero, rough, same, total
+from exactbeta.measure.measure import Measure
+from exactbeta.measure.overlap import against_cdfs, oriented
 from exactbeta.model.distribution import Distribution, checked
-from exactbeta.model.measure import Measure
-from exactbeta.model.overlap import against_cdfs, oriented
 
 
 def prob_greater(x: Distribution, y: Distribution) -> Exact:

@@ -7,22 +7,35 @@ from itertools import chain
 from typing import Any, ClassVar
 
 from exactbeta import limits
-from exactbeta.compare.order import above, need_numbers, tied
+from exactbeta.compare.exceedance import above, need_numbers, tied
 from exactbeta.errors import InvalidInput, NoClosedForm, TooLarge
 from exactbeta.exact import Exact
-from exactbeta.exact.curves import polynomials
-from exactbeta.exact.curves.integrals import Integral
-from exactbeta.exact.curves.kernel import Kernel, Term
-from exactbeta.exact.curves.roots import Inverse
-from exactbeta.exact.tools import HALF, INFINITY, ONE, ZERO, distinct, dot, is_infinite, is_zero, rough, same, total
+from exactbeta.exact.inspection import (
+    HALF,
+    INFINITY,
+    ONE,
+    ZERO,
+    distinct,
+    dot,
+    is_infinite,
+    is_zero,
+    rough,
+    same,
+    total,
+)
+from exactbeta.exact.kernels import polynomials
+from exactbeta.exact.kernels.integrals import Integral
+from exactbeta.exact.kernels.kernel import Kernel, Term
+from exactbeta.exact.kernels.roots import Inverse
 from exactbeta.lazy import lazy
-from exactbeta.model import arguments, quantiles
+from exactbeta.measure import quantiles
+from exactbeta.measure.measure import Measure
+from exactbeta.measure.overlap import SAME, Line, against_density, area, oriented
+from exactbeta.measure.pieces import Atom, Piece
+from exactbeta.measure.regions import Interval, joined
+from exactbeta.model import arguments
 from exactbeta.model.distribution import Distribution, checked
-from exactbeta.model.measure import Measure
-from exactbeta.model.overlap import SAME, Line, against_density, area, oriented
-from exactbeta.model.pieces import Atom, Piece
-from exactbeta.model.questions import Answer, Quantity, exactly_on_arrays
-from exactbeta.model.regions import Interval, joined
+from exactbeta.model.quantity import Answer, Quantity, exactly_on_arrays
 
 
 @dataclass(frozen=True, repr=False)

@@ -8,18 +8,18 @@ from typing import Any, Literal
 from exactbeta.compare.contrasts import Contrast
 from exactbeta.errors import ImpossibleData, InvalidInput
 from exactbeta.exact import Exact
+from exactbeta.exact.conditional import conditions_of, given, required, requiring
 from exactbeta.exact.conditions import Kind
-from exactbeta.exact.formulas import conditions_of, given, required, requiring
-from exactbeta.exact.tools import INFINITY, ONE, ZERO, is_zero, total
+from exactbeta.exact.inspection import INFINITY, ONE, ZERO, is_zero, total
 from exactbeta.lazy import lazy
+from exactbeta.measure.measure import normalised
 from exactbeta.model import arguments
 from exactbeta.model.distribution import Distribution, checked
 from exactbeta.model.flips import read_data
 from exactbeta.model.inference import Inference, is_possible
-from exactbeta.model.measure import normalised
 from exactbeta.model.names import brief, counted
 from exactbeta.model.priors import mixture
-from exactbeta.model.table import Table
+from exactbeta.model.tables import Table
 
 
 def _evidence(prior: Distribution, counts: tuple[Exact, Exact]) -> Exact:

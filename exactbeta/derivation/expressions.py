@@ -5,9 +5,9 @@ from typing import Any
 
 import sympy
 
-from exactbeta.exact import functions, theta
+from exactbeta.exact import real_functions, theta
 from exactbeta.exact.held import Power
-from exactbeta.exact.proofs.trees import limited, negative, plus, replaced
+from exactbeta.exact.proof.unevaluated import limited, negative, plus, replaced
 
 ONE, ZERO = sympy.S.One, sympy.S.Zero
 LARGE = 2000  # past this, sympy must not be left to work out a factorial or a power
@@ -111,7 +111,7 @@ def beta_of(a: Any, b: Any) -> Any:
 
 def tail_between(a: Any, b: Any, lo: Any, hi: Any) -> Any:
     """I_hi(a, b) - I_lo(a, b)"""
-    upper, lower = (x if x in (ZERO, ONE) else functions.tail_formula(a, b, x) for x in (hi, lo))
+    upper, lower = (x if x in (ZERO, ONE) else real_functions.tail_formula(a, b, x) for x in (hi, lo))
     return plus([upper, negative(lower)])
 
 

@@ -7,10 +7,11 @@ from typing import Any
 
 import sympy
 
-from exactbeta.derivation import checker, render
+from exactbeta.derivation.check import checker
+from exactbeta.derivation.render import pages
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import read
-from exactbeta.exact.proofs.trees import built
+from exactbeta.exact.proof.unevaluated import built
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,7 +50,7 @@ class Step:
 
     def __repr__(self) -> str:
         options = ", given=True" * bool(self.given) + f", where={list(self.where)}" * bool(self.where)
-        return f"Step({render.equation(self)}, {self.reason!r}{options})"
+        return f"Step({pages.equation(self)}, {self.reason!r}{options})"
 
 
 def read_relations(where: Any) -> tuple[Any, ...]:
@@ -121,17 +122,17 @@ class Derivation:
 
     def latex(self, document: bool = False) -> str:
         """A fragment to paste into a LaTeX file, or with `document` a whole file. Both need amsmath and amssymb."""
-        return latex_document([self]) if document else render.latex(self.steps)
+        return latex_document([self]) if document else pages.latex(self.steps)
 
     def markdown(self) -> str:
         """Markdown with maths that GitHub and Jupyter render."""
-        return render.markdown(self.steps)
+        return pages.markdown(self.steps)
 
     def _repr_markdown_(self) -> str:
         return self.markdown()
 
     def __repr__(self) -> str:
-        return render.text(self.steps)
+        return pages.text(self.steps)
 
 
 def latex_document(derivations: Iterable[Derivation]) -> str:
@@ -141,7 +142,7 @@ def latex_document(derivations: Iterable[Derivation]) -> str:
     >>> latex_document([derive(beta(2, 3), "mean"), derive(beta(2, 3), "var")]).count(r"\section*")
     2
     """
-    return render.document([(each.title, each.steps) for each in _all_of(Derivation, derivations, "derivations")])
+    return pages.document([(each.title, each.steps) for each in _all_of(Derivation, derivations, "derivations")])
 
 
 def _all_of(kind: type, items: Any, name: str) -> tuple[Any, ...]:

@@ -10,11 +10,11 @@ from typing import Any
 import sympy
 from flint import arb, ctx, fmpq, fmpz
 
-from exactbeta.exact import gammas
-from exactbeta.exact.balls import guard_bits, log_beta
+from exactbeta.exact.graph import Formulas, Node, Real, ball, precision, ratio, rational_formula, size
 from exactbeta.exact.held import Power, beta_formula
-from exactbeta.exact.nodes import Formulas, Node, Real, ball, precision, ratio, rational_formula, size
 from exactbeta.exact.ratios import Ratio, ratio_product, ratio_sum
+from exactbeta.exact.special import gamma_ratios
+from exactbeta.exact.special.balls import guard_bits, log_beta
 from exactbeta.lazy import lazy
 
 ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
@@ -62,13 +62,13 @@ class Beta(Node):
             return log_beta(ball(self.a), ball(self.b)).exp()
 
     def size(self) -> float | None:
-        runs = None if self.children else gammas.runs_of([self.power(1)])
-        return None if runs is None else gammas.size_of(runs)
+        runs = None if self.children else gamma_ratios.runs_of([self.power(1)])
+        return None if runs is None else gamma_ratios.size_of(runs)
 
     def ratio(self) -> Ratio:
-        return gammas.beta_product([self.power(1)], gammas.runs_of([self.power(1)]) or [])
+        return gamma_ratios.beta_product([self.power(1)], gamma_ratios.runs_of([self.power(1)]) or [])
 
-    def power(self, exponent: int) -> gammas.BetaPower:
+    def power(self, exponent: int) -> gamma_ratios.BetaPower:
         assert isinstance(self.a, fmpq) and isinstance(self.b, fmpq)
         return self.a, self.b, exponent
 
@@ -131,7 +131,7 @@ class Product(Node):
         return result
 
     @lazy
-    def _split(self) -> tuple[list[gammas.BetaPower], list[gammas.Run] | None, list[Node]]:
+    def _split(self) -> tuple[list[gamma_ratios.BetaPower], list[gamma_ratios.Run] | None, list[Node]]:
         """Beta functions are taken together, since a ratio of them can be rational where none of them is."""
         betas, others = [], []
         for node, exponent in self.factors.items():
@@ -139,7 +139,7 @@ class Product(Node):
                 betas.append(node.power(int(exponent.p)))
             else:
                 others.append(node)
-        return betas, gammas.runs_of(betas) if betas else [], others
+        return betas, gamma_ratios.runs_of(betas) if betas else [], others
 
     def operands(self) -> Sequence[Node]:
         return self._split[2]
@@ -147,11 +147,11 @@ class Product(Node):
     def size(self) -> float | None:
         _, runs, others = self._split
         sizes = [node.bits * _float(abs(self.factors[node])) for node in others if node.bits is not None]
-        return None if runs is None or len(sizes) < len(others) else gammas.size_of(runs) + sum(sizes)
+        return None if runs is None or len(sizes) < len(others) else gamma_ratios.size_of(runs) + sum(sizes)
 
     def ratio(self) -> Ratio | None:
         betas, runs, others = self._split
-        powers = [(gammas.beta_product(betas, runs or []), 1)] if betas else []
+        powers = [(gamma_ratios.beta_product(betas, runs or []), 1)] if betas else []
         for node in others:
             exponent = self.factors[node]
             base = node.exact if node.exact is None or exponent.q == 1 else node.exact.root(int(exponent.q))

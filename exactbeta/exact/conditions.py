@@ -7,11 +7,11 @@ from typing import Any, Literal, NamedTuple
 import sympy
 
 from exactbeta.errors import DivisionByZero, ImpossibleData, InvalidInput
-from exactbeta.exact import decide, display, rounding, values
+from exactbeta.exact import decide, formatting, rounding, symbolic
 from exactbeta.exact.algebra import HALF, ONE, ZERO
 from exactbeta.exact.cases import ordinary_case
+from exactbeta.exact.symbolic import Bindings, Value
 from exactbeta.exact.symbols import canonical
-from exactbeta.exact.values import Bindings, Value
 
 Kind = Literal["positive", "nonnegative", "whole", "nonzero", "possible", "defined"]
 _REFUSALS: dict[Kind, tuple[type[Exception], str]] = {
@@ -54,7 +54,7 @@ def _can_be(value: Value, kind: Kind) -> bool:
     if kind == "defined":
         return True
     if isinstance(value, sympy.Expr):
-        if values.is_infinite(value):
+        if symbolic.is_infinite(value):
             return kind == "nonzero"
         fact = {"whole": "integer", "possible": "positive"}.get(kind, kind)
         return getattr(value, f"is_{fact}") is not False
@@ -68,8 +68,8 @@ def required(value: Value, kind: Kind, name: str) -> Conditions:
     """Refuse a value that is not of the kind. For a formula, give the condition that is left to check."""
     if not _can_be(value, kind):
         error, complaint = _REFUSALS[kind]
-        raise error(f"{name}={display.shown(value)} {'is not finite' if values.is_infinite(value) else complaint}")
-    return frozenset([Condition(name, values.to_formula(value), kind)]) if values.is_symbolic(value) else NONE
+        raise error(f"{name}={formatting.shown(value)} {'is not finite' if symbolic.is_infinite(value) else complaint}")
+    return frozenset([Condition(name, symbolic.to_formula(value), kind)]) if symbolic.is_symbolic(value) else NONE
 
 
 def remaining(conditions: Iterable[Condition], bindings: Bindings) -> Conditions:
@@ -77,7 +77,7 @@ def remaining(conditions: Iterable[Condition], bindings: Bindings) -> Conditions
     # Arguments come before what was worked out from them, and the order is fixed so that the message is.
     order = list(_REFUSALS)
     ranked = sorted(conditions, key=lambda c: (order.index(c.kind) if c.kind in order else len(order), c.name))
-    return NONE.union(*(required(values.evaluate(c.formula, bindings), c.kind, c.name) for c in ranked))
+    return NONE.union(*(required(symbolic.evaluate(c.formula, bindings), c.kind, c.name) for c in ranked))
 
 
 def substituted(value: Value, conditions: Conditions, bindings: Bindings) -> tuple[Value, Conditions]:
@@ -85,7 +85,7 @@ def substituted(value: Value, conditions: Conditions, bindings: Bindings) -> tup
     formulas = [condition.formula for condition in conditions] + ([value] if isinstance(value, sympy.Expr) else [])
     with naming(bindings):
         left = remaining(conditions, bindings) | _assumed({s for x in formulas for s in x.free_symbols}, bindings)
-        return values.evaluate(value, bindings) if isinstance(value, sympy.Expr) else value, left
+        return symbolic.evaluate(value, bindings) if isinstance(value, sympy.Expr) else value, left
 
 
 @contextmanager
@@ -94,7 +94,7 @@ def naming(bindings: Bindings) -> Iterator[None]:
     try:
         yield
     except (InvalidInput, ImpossibleData) as error:
-        given = ", ".join(f"{name}={display.shown(value)}" for name, value in bindings.items())
+        given = ", ".join(f"{name}={formatting.shown(value)}" for name, value in bindings.items())
         raise type(error)(f"with {given}: {error}") from None
 
 
@@ -104,7 +104,7 @@ def _assumed(symbols: Iterable[Any], bindings: Bindings) -> Conditions:
     for symbol in sorted(symbols, key=str):
         if (value := bindings.get(canonical(symbol.name))) is None:
             continue
-        opposite = values.subtract(ZERO, value)
+        opposite = symbolic.subtract(ZERO, value)
         needs: list[tuple[bool | None, Value, Kind, str]] = [
             (symbol.is_integer, value, "whole", ""),
             (symbol.is_positive, value, "positive", ""),
@@ -112,8 +112,8 @@ def _assumed(symbols: Iterable[Any], bindings: Bindings) -> Conditions:
             (symbol.is_negative, opposite, "positive", "-"),
             (symbol.is_nonpositive, opposite, "nonnegative", "-"),
             (symbol.is_nonzero, value, "nonzero", ""),
-            (symbol.is_even, values.multiply(value, HALF), "whole", "half of "),
-            (symbol.is_odd, values.multiply(values.add(value, ONE), HALF), "whole", "half of 1 + "),
+            (symbol.is_even, symbolic.multiply(value, HALF), "whole", "half of "),
+            (symbol.is_odd, symbolic.multiply(symbolic.add(value, ONE), HALF), "whole", "half of 1 + "),
         ]
         for declared, number, kind, prefix in needs:
             if declared:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import sympy
 
-from exactbeta.exact.floats import is_near
+from exactbeta.exact.parse_floats import is_near
 
 Operation = Callable[[Any, Any], Any]
 

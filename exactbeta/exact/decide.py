@@ -7,8 +7,8 @@ import sympy
 from flint import arb
 
 from exactbeta.errors import TooLarge, Undecided
-from exactbeta.exact import identity
-from exactbeta.exact.nodes import Node, Real, ball, children, formula, precision, ratio, walk
+from exactbeta.exact.graph import Node, Real, ball, children, formula, precision, ratio, walk
+from exactbeta.exact.proof import identity
 
 FIRST_BITS = 84  # enough for a float, so that a sign test and a later conversion share one evaluation
 CHEAP_FRACTION_BITS = 2**21

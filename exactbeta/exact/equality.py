@@ -10,11 +10,12 @@ import sympy
 from flint import fmpq
 
 from exactbeta.errors import ExactBetaError, Undecided
-from exactbeta.exact import conditions, decide, display, identity, values
-from exactbeta.exact.proofs.facts import Claim, claims_of
-from exactbeta.exact.proofs.trees import parts
+from exactbeta.exact import conditions, decide, formatting, symbolic
+from exactbeta.exact.proof import identity
+from exactbeta.exact.proof.facts import Claim, claims_of
+from exactbeta.exact.proof.unevaluated import parts
+from exactbeta.exact.symbolic import Value
 from exactbeta.exact.symbols import canonical, theta
-from exactbeta.exact.values import Value
 
 Point = dict[str, Value]
 TRIALS = 24
@@ -123,7 +124,7 @@ def _nearby(number: Any) -> Any:
     """A number as a rational, roughly if need be; None for a formula."""
     with suppress(ExactBetaError):
         if not number.is_Rational:
-            rough = float(decide.enclose(values.to_real(values.evaluate(number)), 64))
+            rough = float(decide.enclose(symbolic.to_real(symbolic.evaluate(number)), 64))
             return sympy.Rational(rough)
         return number
     return None
@@ -131,14 +132,14 @@ def _nearby(number: Any) -> Any:
 
 def _none_negative(formulas: list[Any], point: Point) -> bool:
     with suppress(ExactBetaError):
-        return all(values.sign(values.evaluate(formula, point)) >= 0 for formula in formulas)
+        return all(symbolic.sign(symbolic.evaluate(formula, point)) >= 0 for formula in formulas)
     return False
 
 
 def _meets(claims: Sequence[Claim], point: Point) -> bool:
     with suppress(ExactBetaError):
         for kind, formula in claims:
-            conditions.required(values.evaluate(formula, point), kind, "a condition")
+            conditions.required(symbolic.evaluate(formula, point), kind, "a condition")
         return True
     return False
 
@@ -149,7 +150,7 @@ def _differ(x: Value, y: Value) -> bool:
             left, right = decide.enclose(x, bits), decide.enclose(y, bits)
             if left < right or left > right:
                 return True
-    return values.compare(x, y) != 0
+    return symbolic.compare(x, y) != 0
 
 
 def samples(formula: sympy.Expr, most: int, claims: Sequence[Claim] = ()) -> Iterator[Point]:
@@ -172,35 +173,35 @@ def counterexample(x: Value, y: Value, claims: Sequence[Claim] = (), at_cuts: bo
         if not at_cuts and theta.name in point and point[theta.name] in domain.ends(theta.name):
             continue
         with suppress(ExactBetaError):  # the point is outside the domain, or is itself a tie
-            if _differ(*(values.evaluate(side, point) if isinstance(side, sympy.Expr) else side for side in (x, y))):
+            if _differ(*(symbolic.evaluate(side, point) if isinstance(side, sympy.Expr) else side for side in (x, y))):
                 return point
     return None
 
 
 def constant(formula: Value) -> Value | None:
     """The number that a formula is proved equal to, if any."""
-    formula = values.ordinary(formula)
+    formula = symbolic.ordinary(formula)
     if not isinstance(formula, sympy.Expr):
         return formula
     for point in samples(formula, most=TRIALS):
         with suppress(ExactBetaError):
-            value = values.evaluate(formula, point)
-            return value if identity.is_zero(values.to_formula(values.subtract(formula, value))) else None
+            value = symbolic.evaluate(formula, point)
+            return value if identity.is_zero(symbolic.to_formula(symbolic.subtract(formula, value))) else None
     return None
 
 
 def equal(x: Value, y: Value, where: Sequence[Any] = ()) -> bool:
     """Whether x = y at all values that meet the relations."""
-    x, y = values.ordinary(x), values.ordinary(y)
-    if not (values.is_symbolic(x) or values.is_symbolic(y)):
-        return values.compare(x, y) == 0
-    if values.is_infinite(x) or values.is_infinite(y):
+    x, y = symbolic.ordinary(x), symbolic.ordinary(y)
+    if not (symbolic.is_symbolic(x) or symbolic.is_symbolic(y)):
+        return symbolic.compare(x, y) == 0
+    if symbolic.is_infinite(x) or symbolic.is_infinite(y):
         return False
-    difference = values.subtract(x, y)
-    if not values.is_symbolic(difference):
-        return values.sign(difference) == 0
-    if identity.is_zero(values.to_formula(difference), where):
+    difference = symbolic.subtract(x, y)
+    if not symbolic.is_symbolic(difference):
+        return symbolic.sign(difference) == 0
+    if identity.is_zero(symbolic.to_formula(difference), where):
         return True
     if counterexample(x, y, [claim for relation in where for claim in claims_of(relation)]) is not None:
         return False
-    raise Undecided(f"found neither a proof nor a counterexample that {display.shown(x)} = {display.shown(y)}")
+    raise Undecided(f"found neither a proof nor a counterexample that {formatting.shown(x)} = {formatting.shown(y)}")

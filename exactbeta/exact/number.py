@@ -15,14 +15,14 @@ from flint import fmpq
 
 from exactbeta import limits
 from exactbeta.errors import ExactBetaError, InvalidInput, NoClosedForm, NotAnInteger, TooLarge, Undecided
-from exactbeta.exact import containers, display, equality, nodes, rounding, values
+from exactbeta.exact import containers, equality, formatting, graph, rounding, symbolic
 from exactbeta.exact.algebra import EAGER_BITS
 from exactbeta.exact.cases import ordinary_case, ordinary_range
 from exactbeta.exact.conditions import NONE, Conditions, required, substituted
-from exactbeta.exact.nodes import Node
-from exactbeta.exact.reading import read_object, read_value
+from exactbeta.exact.graph import Node
+from exactbeta.exact.parse import read_object, read_value
+from exactbeta.exact.symbolic import Value
 from exactbeta.exact.symbols import canonical
-from exactbeta.exact.values import Value
 
 Operator = Callable[["Exact", Any], "Exact"]
 Relation = Callable[["Exact", Any], bool]
@@ -68,7 +68,7 @@ def _operators(
             return containers.operate(plain, self, other)
         answer = function(self._value, value)
         # A later step may cancel the part that some values leave undefined, as in x / x.
-        if plain is operator.truediv and values.is_symbolic(value):
+        if plain is operator.truediv and symbolic.is_symbolic(value):
             needs |= required(value, "nonzero", "the divisor")
         if plain is operator.pow:
             needs |= required(answer, "defined", "the power")
@@ -84,7 +84,7 @@ def _operators(
 
 
 def _has_symbols(*sides: Value) -> bool:
-    return any(map(values.is_symbolic, sides))
+    return any(map(symbolic.is_symbolic, sides))
 
 
 def _relation(holds: Callable[[Any, Any], Any]) -> Relation:
@@ -107,7 +107,7 @@ def _relation(holds: Callable[[Any, Any], Any]) -> Relation:
             where = (*self.conditions, *getattr(other, "conditions", ())) if _has_symbols(self._value, value) else ()
             return holds(equality.equal(self._value, value, where), True)
         try:
-            return holds(values.compare(self._value, value), 0)
+            return holds(symbolic.compare(self._value, value), 0)
         except Undecided:
             if _has_symbols(self._value, value) and self == other:
                 return holds(0, 0)
@@ -139,7 +139,7 @@ class Exact:
     @property
     def is_symbolic(self) -> bool:
         """Whether the value is a formula with free symbols."""
-        return values.is_symbolic(self._value)
+        return symbolic.is_symbolic(self._value)
 
     @property
     def conditions(self) -> tuple[Any, ...]:
@@ -154,12 +154,12 @@ class Exact:
         """A plain sympy expression: a `Rational` where `fraction()` works. Raises `NoClosedForm` if there is none."""
         if isinstance(self._value, sympy.Expr):
             return ordinary_case(self._value)
-        exact = nodes.ratio(self._value)
-        return nodes.rational_formula(exact) if exact else nodes.formula(self._value)
+        exact = graph.ratio(self._value)
+        return graph.rational_formula(exact) if exact else graph.formula(self._value)
 
     def fraction(self) -> Fraction:
         """The value in lowest terms. Raises `NoClosedForm` where it is not known to be rational."""
-        exact = None if values.is_infinite(self._value) else nodes.full_ratio(values.to_real(self._value))
+        exact = None if symbolic.is_infinite(self._value) else graph.full_ratio(symbolic.to_real(self._value))
         if exact is None:
             raise NoClosedForm(f"{self} is not known to be rational; ask for .digits(n) or .expr")
         return exact.fraction()
@@ -169,13 +169,13 @@ class Exact:
         n = read_count(n, "digits", least=1)
         if n > limits.DIGITS:
             raise TooLarge(f"digits={n:,} is past the limit of {limits.DIGITS:,}; ask for fewer, or for .fraction()")
-        if values.is_infinite(self._value):
+        if symbolic.is_infinite(self._value):
             return Decimal(float(self))
-        return rounding.to_decimal(values.to_real(self._value), n)
+        return rounding.to_decimal(symbolic.to_real(self._value), n)
 
     def log(self) -> "Exact":
         """The natural logarithm; that of 0 is -∞."""
-        return self._through(values.log(self._value))
+        return self._through(symbolic.log(self._value))
 
     def _through(self, result: Value) -> "Exact":
         """A function of this value. It must stay defined, whatever cancels later."""
@@ -194,11 +194,11 @@ class Exact:
         value, needs = substituted(self._value, self._conditions, {name: x._value for name, x in numbers.items()})
         return wrap(value, needs.union(*(number._conditions for number in numbers.values())))
 
-    __add__, __radd__ = _operators(values.add, operator.add, quick=True)
-    __sub__, __rsub__ = _operators(values.subtract, operator.sub, quick=True)
-    __mul__, __rmul__ = _operators(values.multiply, operator.mul, quick=True)
-    __truediv__, __rtruediv__ = _operators(values.divide, operator.truediv)
-    __pow__, __rpow__ = _operators(values.power, operator.pow)
+    __add__, __radd__ = _operators(symbolic.add, operator.add, quick=True)
+    __sub__, __rsub__ = _operators(symbolic.subtract, operator.sub, quick=True)
+    __mul__, __rmul__ = _operators(symbolic.multiply, operator.mul, quick=True)
+    __truediv__, __rtruediv__ = _operators(symbolic.divide, operator.truediv)
+    __pow__, __rpow__ = _operators(symbolic.power, operator.pow)
     __eq__ = _relation(operator.eq)
     __ne__ = _relation(operator.ne)
     __lt__, __le__ = _relation(operator.lt), _relation(operator.le)
@@ -211,7 +211,7 @@ class Exact:
         return self
 
     def __abs__(self) -> "Exact":
-        return self._through(values.absolute(self._value))
+        return self._through(symbolic.absolute(self._value))
 
     def __bool__(self) -> bool:
         return bool(self._value) if type(self._value) is fmpq else self != 0
@@ -224,12 +224,12 @@ class Exact:
         return hash(float(self))
 
     def __float__(self) -> float:
-        if values.is_infinite(self._value):
+        if symbolic.is_infinite(self._value):
             return float(self._value)  # type: ignore[arg-type]
-        return rounding.to_float(values.to_real(self._value))
+        return rounding.to_float(symbolic.to_real(self._value))
 
     def __floor__(self) -> int:
-        return rounding.floor(values.to_real(self._value))
+        return rounding.floor(symbolic.to_real(self._value))
 
     def __ceil__(self) -> int:
         return -(-self).__floor__()
@@ -241,14 +241,14 @@ class Exact:
 
     def __round__(self, places: int | None = None) -> Any:
         if places is None:
-            return rounding.nearest_integer(values.to_real(self._value))
+            return rounding.nearest_integer(symbolic.to_real(self._value))
         if not hasattr(places, "__index__"):
             raise NotAnInteger(f"places={places!r} is not an int; round to a whole number of places")
         unit = Exact(10) ** -operator.index(places)
         return round(self / unit) * unit
 
     def __index__(self) -> int:
-        if self.is_symbolic or values.is_infinite(self._value) or self != int(self):
+        if self.is_symbolic or symbolic.is_infinite(self._value) or self != int(self):
             raise TypeError(f"{self} is not a whole number")
         return int(self)
 
@@ -281,13 +281,13 @@ class Exact:
         return 0
 
     def __format__(self, spec: str) -> str:
-        return display.formatted(self._value, spec)
+        return formatting.formatted(self._value, spec)
 
     def __repr__(self) -> str:
-        return display.shown(self._value)
+        return formatting.shown(self._value)
 
     def _latex(self, printer: object = None) -> str:
-        return display.shown(self._value, latex=True)
+        return formatting.shown(self._value, latex=True)
 
     def _repr_latex_(self) -> str:
         return rf"$\displaystyle {self._latex()}$"
@@ -297,12 +297,12 @@ class Exact:
 
     @property
     def _fingerprint(self) -> Hashable:
-        return nodes.fingerprint(self._value)
+        return graph.fingerprint(self._value)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Children go first, so that pickle does not recurse down a long chain.
         value = self._value
-        parts = nodes.walk(value, nodes.children, lambda _: False) if isinstance(value, Node) else [value]
+        parts = graph.walk(value, graph.children, lambda _: False) if isinstance(value, Node) else [value]
         return _unpickled, (parts, self._conditions)
 
 
@@ -328,7 +328,11 @@ def read_count(number: Any, name: str, least: int = 0) -> int:
     """Read a whole number from `least` up to the limit on counts."""
     if type(number) is not int:
         value = read(number, name, whole=True)
-        if value.is_symbolic or values.is_infinite(value._value) or (abs(value) <= sys.maxsize and value != int(value)):
+        if (
+            value.is_symbolic
+            or symbolic.is_infinite(value._value)
+            or (abs(value) <= sys.maxsize and value != int(value))
+        ):
             raise InvalidInput(f"{name}={number if isinstance(number, float) else value} is not a whole number")
         number = int(value) if abs(value) <= sys.maxsize else value
     if number < least:

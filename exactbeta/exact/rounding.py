@@ -11,9 +11,9 @@ from flint import arb, fmpq, fmpz
 from exactbeta import limits
 from exactbeta.errors import TooLarge, Undecided
 from exactbeta.exact.algebra import HALF, add, multiply, scaled, subtract
-from exactbeta.exact.balls import magnitude
 from exactbeta.exact.decide import FIRST_BITS, accurate, enclose, sign
-from exactbeta.exact.nodes import Node, Real, precision
+from exactbeta.exact.graph import Node, Real, precision
+from exactbeta.exact.special.balls import magnitude
 
 T = TypeVar("T")
 

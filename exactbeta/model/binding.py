@@ -5,12 +5,12 @@ from typing import Any
 
 from exactbeta.errors import ImpossibleData, InvalidInput
 from exactbeta.exact import Exact
+from exactbeta.exact.conditional import Bindings, put_in, unwrapped
 from exactbeta.exact.conditions import naming, remaining
-from exactbeta.exact.formulas import Bindings, put_in, unwrapped
-from exactbeta.exact.tools import is_zero
+from exactbeta.exact.inspection import is_zero
+from exactbeta.measure.measure import Measure
+from exactbeta.measure.pieces import Atom, Piece, Slab
 from exactbeta.model import arguments
-from exactbeta.model.measure import Measure
-from exactbeta.model.pieces import Atom, Piece, Slab
 
 
 def put(number: Exact, values: Bindings, check: Callable[[Any, str], Exact], name: str) -> Exact:

@@ -9,18 +9,19 @@ import sympy
 
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import Exact, theta
+from exactbeta.exact.conditional import Bindings, conditions_of, given
 from exactbeta.exact.conditions import Conditions
-from exactbeta.exact.formulas import Bindings, conditions_of, given
-from exactbeta.exact.tools import HALF, ONE, closed_form
+from exactbeta.exact.inspection import HALF, ONE, closed_form
 from exactbeta.lazy import lazy
-from exactbeta.model import arguments, quantiles, regions
+from exactbeta.measure import quantiles, regions
+from exactbeta.measure.equivalence import equivalent, equivalent_hash
+from exactbeta.measure.measure import Measure
+from exactbeta.measure.pieces import Slab
+from exactbeta.model import arguments
 from exactbeta.model.binding import bound_measure
-from exactbeta.model.equivalence import equivalent, equivalent_hash
-from exactbeta.model.measure import Measure
 from exactbeta.model.names import describe
-from exactbeta.model.pieces import Slab
 from exactbeta.model.predictive import Predictive
-from exactbeta.model.questions import EXTENT, Answer, Quantity
+from exactbeta.model.quantity import EXTENT, Answer, Quantity
 
 PRINTABLE_BITS = 14_000
 
@@ -194,7 +195,7 @@ class Distribution(Quantity):
 
     def rvs(self, size: Any = None, *, rng: Any = None) -> Any:
         """Random draws as floats. `rng` is a seed or a NumPy `Generator`."""
-        from exactbeta.model.sampling import draw
+        from exactbeta.floats.draws import draw
 
         return draw(self, size, rng)
 

@@ -9,13 +9,13 @@ import mpmath
 
 from exactbeta.errors import InvalidInput, TooLarge, Undecided
 from exactbeta.exact import Exact
-from exactbeta.exact.formulas import requiring
-from exactbeta.exact.tools import HALF, ONE, ZERO, binary, lower_tail
+from exactbeta.exact.conditional import requiring
+from exactbeta.exact.inspection import HALF, ONE, ZERO, binary, lower_tail
+from exactbeta.floats.scalars import to_mpf
+from exactbeta.measure.quantiles import normal_score
 from exactbeta.model import arguments
 from exactbeta.model.distribution import Distribution
-from exactbeta.model.functions.scalars import to_mpf
 from exactbeta.model.priors import beta
-from exactbeta.model.quantiles import normal_score
 
 DIGITS = 15
 LEAST_SHAPE, MOST_SHAPE, MOST_SMALLER_SHAPE = 1e-300, 1e300, 1e30

@@ -4,7 +4,7 @@ from typing import Any
 
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import Exact
-from exactbeta.exact.formulas import requiring
+from exactbeta.exact.conditional import requiring
 from exactbeta.model import arguments
 from exactbeta.model.labels import count_flips
 

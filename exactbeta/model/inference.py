@@ -8,13 +8,13 @@ import sympy
 
 from exactbeta.errors import ImpossibleData
 from exactbeta.exact import Exact, theta
-from exactbeta.exact.formulas import given
-from exactbeta.exact.tools import is_zero
+from exactbeta.exact.conditional import given
+from exactbeta.exact.inspection import is_zero
 from exactbeta.lazy import lazy
-from exactbeta.model.conjugacy import exact_update
+from exactbeta.measure.conjugacy import exact_update
+from exactbeta.measure.pieces import rules_out
 from exactbeta.model.distribution import Distribution, checked
 from exactbeta.model.flips import read_data
-from exactbeta.model.pieces import rules_out
 
 
 @dataclass(frozen=True, repr=False)

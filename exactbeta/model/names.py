@@ -8,10 +8,10 @@ from typing import Any
 
 from exactbeta.errors import ExactBetaError, TooLarge, Undecided
 from exactbeta.exact import Exact, theta
-from exactbeta.exact.curves.polynomials import to_formula
-from exactbeta.exact.tools import ONE, ZERO, is_whole, rough, same, short_fraction
-from exactbeta.model.measure import Measure
-from exactbeta.model.pieces import Atom, Piece
+from exactbeta.exact.inspection import ONE, ZERO, is_whole, rough, same, short_fraction
+from exactbeta.exact.kernels.polynomials import to_formula
+from exactbeta.measure.measure import Measure
+from exactbeta.measure.pieces import Atom, Piece
 
 LISTED = 6
 

@@ -9,9 +9,9 @@ import sympy
 
 from exactbeta.errors import NoClosedForm
 from exactbeta.exact import Exact, read
+from exactbeta.exact.conditional import Bindings, conditions_of, given
 from exactbeta.exact.conditions import Conditions
-from exactbeta.exact.formulas import Bindings, conditions_of, given
-from exactbeta.exact.tools import (
+from exactbeta.exact.inspection import (
     HALF,
     INFINITY,
     ONE,
@@ -28,15 +28,15 @@ from exactbeta.exact.tools import (
     two_routes,
 )
 from exactbeta.lazy import lazy
+from exactbeta.measure.equivalence import equivalent, equivalent_hash
+from exactbeta.measure.measure import Measure
+from exactbeta.measure.overlap import exceeds
+from exactbeta.measure.pieces import Atom, Piece, Slab
+from exactbeta.measure.quantiles import normal_score, rough_std
 from exactbeta.model import arguments
 from exactbeta.model.binding import bound_measure, put
-from exactbeta.model.equivalence import equivalent, equivalent_hash
-from exactbeta.model.measure import Measure
 from exactbeta.model.names import describe
-from exactbeta.model.overlap import exceeds
-from exactbeta.model.pieces import Atom, Piece, Slab
-from exactbeta.model.quantiles import normal_score, rough_std
-from exactbeta.model.questions import EXTENT, Answer, Quantity, exactly_on_arrays
+from exactbeta.model.quantity import EXTENT, Answer, Quantity, exactly_on_arrays
 
 CHAIN = 256  # a run of the recurrence starts afresh this often, so that no answer holds on to a long one
 SUMMED_FLIPS = 40  # up to this many flips a tail is the sum of its terms

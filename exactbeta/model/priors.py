@@ -8,14 +8,14 @@ import sympy
 
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import Exact, read, theta
+from exactbeta.exact.conditional import conditions_of, given
 from exactbeta.exact.conditions import Condition, Conditions
-from exactbeta.exact.curves import polynomials
-from exactbeta.exact.formulas import conditions_of, given
-from exactbeta.exact.tools import ONE, ZERO, free_symbols, is_zero, ordered
+from exactbeta.exact.inspection import ONE, ZERO, free_symbols, is_zero, ordered
+from exactbeta.exact.kernels import polynomials
+from exactbeta.measure.measure import Measure, Part, numbers_in
+from exactbeta.measure.pieces import Atom, Slab
 from exactbeta.model import arguments
 from exactbeta.model.distribution import Distribution, checked
-from exactbeta.model.measure import Measure, Part, numbers_in
-from exactbeta.model.pieces import Atom, Slab
 
 
 def beta(a: Any, b: Any) -> Distribution:

@@ -7,12 +7,13 @@ from typing import Any
 from exactbeta import limits
 from exactbeta.errors import ExactBetaError, TooLarge
 from exactbeta.exact import Exact, read_count
-from exactbeta.model import arguments, regions
+from exactbeta.measure import regions
+from exactbeta.measure.regions import Run
+from exactbeta.model import arguments
 from exactbeta.model.distribution import Distribution
 from exactbeta.model.inference import Inference
 from exactbeta.model.names import LISTED, brief, counted, decimal, equation, interval_ends, number_name, percent
-from exactbeta.model.regions import Run
-from exactbeta.model.table import Table
+from exactbeta.model.tables import Table
 
 DASH = "-"
 RUNS_SHOWN = 4

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from exactbeta.compare.contrasts import Contrast
-from exactbeta.exact.tools import rough
-from exactbeta.plots.sampling import Floats, quantiles, refined
-from exactbeta.plots.shapes import Shape, Span, of_distribution
+from exactbeta.exact.inspection import rough
+from exactbeta.plots.adaptive_grid import Floats, quantiles, refined
+from exactbeta.plots.curves import Shape, Span, of_distribution
 
 _SCORES = np.linspace(-4.5, 4.5, 73)
 _LEVELS = np.array([math.erfc(-score / math.sqrt(2)) / 2 for score in _SCORES])

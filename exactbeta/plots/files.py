@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 
 from exactbeta.errors import InvalidInput
 from exactbeta.model.inference import Inference
-from exactbeta.plots.densities import three_panels
 from exactbeta.plots.options import read_options
 from exactbeta.plots.subjects import new_axes
+from exactbeta.plots.theta import three_panels
 
 # Each format, with the metadata that leaves out the date, so that every run writes the same bytes.
 _FORMATS: dict[str, Any] = {

@@ -5,15 +5,15 @@ from contextlib import suppress
 
 from exactbeta.errors import TooLarge, Undecided
 from exactbeta.exact import Exact
-from exactbeta.exact.tools import is_infinite, rough, same
+from exactbeta.exact.inspection import is_infinite, rough, same
+from exactbeta.measure.regions import Interval, Run
 from exactbeta.model.distribution import Distribution
 from exactbeta.model.names import equation, interval_ends, number_name, percent
-from exactbeta.model.questions import Quantity
-from exactbeta.model.regions import Interval, Run
+from exactbeta.model.quantity import Quantity
 from exactbeta.model.summary import densest_runs, is_quick_to_search, region_name
+from exactbeta.plots.axes import AMBER, DEEP, Panel
+from exactbeta.plots.curves import Shape
 from exactbeta.plots.options import Options
-from exactbeta.plots.panel import AMBER, DEEP, Panel
-from exactbeta.plots.shapes import Shape
 
 DIGITS = 3
 LABELLED_RUNS = 3

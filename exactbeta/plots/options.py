@@ -9,8 +9,8 @@ from matplotlib.colors import is_color_like
 
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import Exact
+from exactbeta.measure.regions import Interval
 from exactbeta.model import arguments
-from exactbeta.model.regions import Interval
 
 
 @dataclass(frozen=True)

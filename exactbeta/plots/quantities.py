@@ -10,18 +10,18 @@ from matplotlib.colors import to_rgb
 
 from exactbeta.compare.contrasts import Contrast
 from exactbeta.compare.hypotheses import Comparison
-from exactbeta.exact.tools import rough
+from exactbeta.exact.inspection import rough
+from exactbeta.measure.measure import Measure
 from exactbeta.model.distribution import Distribution
-from exactbeta.model.measure import Measure
 from exactbeta.model.names import counted, decimal
 from exactbeta.model.predictive import SUMMED_FLIPS, Predictive
 from exactbeta.plots import marks
+from exactbeta.plots.axes import DEEP, SKY, Panel
 from exactbeta.plots.convolution import of_contrast
-from exactbeta.plots.densities import including, name_of
+from exactbeta.plots.curves import of_predictive
 from exactbeta.plots.labels import PLAIN
 from exactbeta.plots.options import Options
-from exactbeta.plots.panel import DEEP, SKY, Panel
-from exactbeta.plots.shapes import of_predictive
+from exactbeta.plots.theta import including, name_of
 
 MOST_MODELS = 20
 LONGEST_MODEL_NAME = 40

@@ -12,11 +12,11 @@ from matplotlib.figure import Figure
 from exactbeta.compare.contrasts import Contrast
 from exactbeta.compare.hypotheses import Comparison
 from exactbeta.errors import InvalidInput, NoClosedForm
-from exactbeta.exact.tools import free_symbols
+from exactbeta.exact.inspection import free_symbols
 from exactbeta.model.distribution import Distribution
 from exactbeta.model.inference import Inference
 from exactbeta.model.predictive import Predictive
-from exactbeta.plots import densities, quantities
+from exactbeta.plots import quantities, theta
 from exactbeta.plots.options import read_options
 
 
@@ -24,9 +24,9 @@ def _picture(subject: Any) -> tuple[Callable[..., None], set[Any]]:
     """The function that draws the subject, and the free symbols that would stop it."""
     match subject:
         case Inference():
-            return densities.three_panels, subject.prior.measure.symbols | free_symbols(subject.counts)
+            return theta.three_panels, subject.prior.measure.symbols | free_symbols(subject.counts)
         case Distribution():
-            return densities.distribution, subject.measure.symbols
+            return theta.distribution, subject.measure.symbols
         case Predictive():
             return quantities.predictive, subject.measure.symbols | free_symbols([subject.flips])
         case Contrast():
@@ -107,5 +107,5 @@ def plot(
         axes = new_axes(pyplot.figure, subject, panels)
     else:
         axes = _given_axes(ax, (1, panels))
-    (densities.overlaid if isinstance(subject, Inference) and len(axes) == 1 else draw)(subject, axes, options)
+    (theta.overlaid if isinstance(subject, Inference) and len(axes) == 1 else draw)(subject, axes, options)
     return np.array(axes) if len(axes) > 1 else axes[0]

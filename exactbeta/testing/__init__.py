@@ -6,7 +6,9 @@ Each raises `AssertionError` at the caller's line. What can be neither proved no
 import reprlib
 from typing import Any
 
-from exactbeta.derivation import Derivation, checker, render
+from exactbeta.derivation import Derivation
+from exactbeta.derivation.check import checker
+from exactbeta.derivation.render import pages
 from exactbeta.derivation.steps import read_relations
 from exactbeta.errors import InvalidInput
 from exactbeta.testing.densities import density_fault
@@ -101,7 +103,7 @@ def assert_derivation(derivation: Derivation, *, ends_on: Any = None) -> None:
             note = "\nit is marked as given, but does not define a new name" * bool(step.given)
             raise AssertionError(
                 f"step {i} of {len(derivation)} is {finding.verdict}: {step.reason}\n"
-                f"  {render.equation(step)}\n{'could not decide: ' * (not finding.sides)}{detail}{note}"
+                f"  {pages.equation(step)}\n{'could not decide: ' * (not finding.sides)}{detail}{note}"
             )
     if "proved" not in verdicts:
         raise AssertionError("the derivation proves nothing: it needs a step that is not a definition")

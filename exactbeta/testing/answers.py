@@ -5,13 +5,13 @@ from typing import Any
 
 import sympy
 
+from exactbeta.derivation.check.as_printed import is_typed
 from exactbeta.derivation.expressions import beta_of
-from exactbeta.derivation.names import is_typed
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import Exact, read, theta
-from exactbeta.exact.proofs.trees import parts, rewritten
+from exactbeta.exact.inspection import closed_form
+from exactbeta.exact.proof.unevaluated import parts, rewritten
 from exactbeta.exact.symbols import canonical
-from exactbeta.exact.tools import closed_form
 from exactbeta.model.distribution import Distribution
 from exactbeta.model.priors import beta
 from exactbeta.testing.grammar import Shapes, parse

@@ -5,13 +5,13 @@ from typing import Any
 
 import sympy
 
-from exactbeta.derivation import checker, signs
+from exactbeta.derivation.check import checker, signs
+from exactbeta.derivation.check.as_printed import as_meant
 from exactbeta.derivation.expressions import integral
-from exactbeta.derivation.layout import plain
-from exactbeta.derivation.names import as_meant
+from exactbeta.derivation.render.layout import plain
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import theta
-from exactbeta.exact.proofs.trees import identity_of, replaced, unified
+from exactbeta.exact.proof.unevaluated import identity_of, replaced, unified
 from exactbeta.model.distribution import Distribution
 from exactbeta.testing.answers import conditions, formula_of, read_answer
 from exactbeta.testing.messages import grounds, place, value_at

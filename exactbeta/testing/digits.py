@@ -10,9 +10,9 @@ import sympy
 
 from exactbeta.errors import NoClosedForm, Undecided
 from exactbeta.exact import Exact, read, read_count
+from exactbeta.exact.inspection import binary, is_infinite
 from exactbeta.exact.number import wrap
 from exactbeta.exact.rounding import from_decimal
-from exactbeta.exact.tools import binary, is_infinite
 
 
 def digits_fault(actual: Any, exact: Any, digits: Any) -> str | None:

@@ -14,11 +14,11 @@ from lark import Token
 
 from exactbeta import limits
 from exactbeta.derivation.expressions import ONE, beta_of, gamma_of, over, power, times
-from exactbeta.derivation.words import GREEK
+from exactbeta.derivation.render.escaping import GREEK
 from exactbeta.errors import InvalidInput, TooLarge
 from exactbeta.exact import read, theta
-from exactbeta.exact.proofs import constants
-from exactbeta.exact.proofs.trees import built, negative, plus
+from exactbeta.exact.proof import constants
+from exactbeta.exact.proof.unevaluated import built, negative, plus
 from exactbeta.exact.ratios import MAX_BITS
 from exactbeta.exact.symbols import canonical
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from exactbeta.derivation.checker import Finding
-from exactbeta.derivation.render import conditions
-from exactbeta.exact import Exact, values
+from exactbeta.derivation.check.checker import Finding
+from exactbeta.derivation.render.pages import conditions
+from exactbeta.exact import Exact, symbolic
 from exactbeta.exact.number import wrap
 
 
@@ -27,7 +27,7 @@ def grounds(finding: Finding, first: str = "", second: str = "") -> str:
 
 
 def value_at(formula: Any, point: Any) -> Exact:
-    return wrap(values.evaluate(formula, point))
+    return wrap(symbolic.evaluate(formula, point))
 
 
 def place(point: Mapping[str, Any]) -> str:

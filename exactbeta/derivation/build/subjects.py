@@ -1,0 +1,267 @@
+"""`derive`, and the derivation of each quantity."""
+
+import reprlib
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import sympy
+
+from exactbeta.compare.hypotheses import Comparison
+from exactbeta.derivation.build.modes import write_mode
+from exactbeta.derivation.build.writer import Average, Writer, chance
+from exactbeta.derivation.build.written_prior import FEW, Prior, density, fresh, ranges, short, term_of, written
+from exactbeta.derivation.expressions import ONE, ZERO, Entry, divided, kernel, over, power, product, times
+from exactbeta.derivation.render.layout import plain
+from exactbeta.derivation.steps import Derivation
+from exactbeta.errors import InvalidInput
+from exactbeta.exact import Exact, theta
+from exactbeta.exact.conditional import conditions_of
+from exactbeta.exact.inspection import free_symbols, is_whole, is_zero
+from exactbeta.exact.proof.unevaluated import negative, plus
+from exactbeta.measure.measure import Measure
+from exactbeta.measure.pieces import Slab
+from exactbeta.model.distribution import Distribution
+from exactbeta.model.inference import Inference
+from exactbeta.model.names import number_name
+from exactbeta.model.predictive import Predictive
+
+LIKELIHOOD = sympy.Function("P(D|·)")
+Counts = tuple[Exact, Exact]
+
+
+def derive(subject: Any, quantity: str | None = None) -> Derivation:
+    """A worked solution, whose steps can be checked and rendered.
+
+    An `Inference` gives the evidence and the posterior; a `Distribution` its "mean", "var" or "mode"; a `Predictive`
+    the probability of k heads; and a `Comparison` of two models the "bayes_factor", first over second.
+
+    >>> import exactbeta as eb
+    >>> worked = derive(eb.infer(eb.beta(3, 3), heads=1, tails=3))
+    >>> set(worked.check()) == {"given", "proved"}
+    True
+    >>> worked.steps[-1].rhs
+    504*theta**3*(1 - theta)**5
+    """
+    if isinstance(subject, Inference) and quantity in ("mean", "var", "mode"):
+        subject = subject.posterior
+    options = next((table for kind, table in _BUILDERS.items() if isinstance(subject, kind)), None)
+    if options is None:
+        raise InvalidInput(
+            f"subject={reprlib.repr(subject)} has no derivation; pass the result of infer() or compare_models(), "
+            "a Distribution, or its predictive(n)"
+        )
+    if quantity is None and len(options) == 1:
+        (quantity,) = options
+    if not isinstance(quantity, str) or quantity not in options:
+        known = ", ".join(map(repr, [*options, *(_BUILDERS[Distribution] if isinstance(subject, Inference) else ())]))
+        raise InvalidInput(f"quantity={reprlib.repr(quantity)} can't be derived for this subject; ask for {known}")
+    writer = Writer()
+    title = options[quantity](writer, subject)
+    return Derivation(writer.steps, title)
+
+
+def _prior(measure: Measure, *numbers: Exact) -> Prior:
+    return Prior(measure, _symbols(measure, *numbers))
+
+
+def _symbols(measure: Measure, *numbers: Exact) -> set[Any]:
+    return Measure(measure.seeds).symbols | free_symbols([measure.heads, measure.tails, *numbers])
+
+
+def _data(counts: Counts) -> str:
+    def counted(count: Exact, noun: str) -> str:
+        return f"{_spoken(count)} {noun}{'s' * (count.is_symbolic or count != 1)}"
+
+    return f"{counted(counts[0], 'head')} and {counted(counts[1], 'tail')}"
+
+
+def _spoken(x: Exact) -> str:
+    return f"{int(x):,}" if is_whole(x) and x < 10**20 else plain(written(x)).replace(" - ", " − ")
+
+
+def _kind(measure: Measure) -> str:
+    """A few words for a distribution, to go before "prior" or "distribution"."""
+    pieces = [piece for _, piece in measure.seeds]
+    slabs = [piece for piece in pieces if isinstance(piece, Slab)]
+    if not slabs:
+        return "a discrete" if len(pieces) > 1 else "a one-point"
+    if len(pieces) > 1 or slabs[0].q != (1,):
+        return "a piecewise" if len(slabs) == len(pieces) and not any(slab.is_full for slab in slabs) else "a mixture"
+    shapes = slabs[0].a + measure.heads, slabs[0].b + measure.tails
+    a, b = (plain(shape.expr) if shape.is_symbolic else number_name(shape) for shape in shapes)
+    return f"a {'' if slabs[0].is_full else 'truncated '}beta({a}, {b})"
+
+
+def _likelihood(writer: Writer, counts: Counts) -> None:
+    reason = "The flips are independent, so the likelihood has a factor θ for each head and 1 − θ for each tail."
+    writer.assume(ranges(conditions_of(*counts)))
+    writer.define(LIKELIHOOD(theta), kernel(theta, *map(written, counts)), reason)
+
+
+def _evidence(writer: Writer, prior: Prior, counts: Counts, value: Exact | None) -> tuple[Any, Any]:
+    """The name of the evidence, and its closed form."""
+    name, average = sympy.Symbol(prior.named("D")), Average(prior, *map(written, counts))
+    writer.define(name, average.definition(LIKELIHOOD), "The evidence is the likelihood, averaged over the prior.")
+    average.write(writer, value, "the likelihood and the prior")
+    return name, average.closed()
+
+
+def _inference(writer: Writer, result: Inference) -> str:
+    prior = _prior(result.prior.measure, *result.counts)
+    writer.state(prior, "The prior")
+    _likelihood(writer, result.counts)
+    name, evidence = _evidence(writer, prior, result.counts, None if prior.is_symbolic else result.evidence)
+    if writer.steps[-1].rhs.is_Rational and not prior.is_beta:
+        evidence = writer.steps[-1].rhs
+    if prior.atoms:
+        _posterior_atoms(writer, prior, result, name, evidence)
+    if prior.terms:
+        _posterior_density(writer, prior, result, name, evidence)
+    return f"The posterior from {_kind(result.prior.measure)} prior, after {_data(result.counts)}"
+
+
+def _posterior_atoms(writer: Writer, prior: Prior, result: Inference, name: Any, evidence: Any) -> None:
+    bayes = over(times(LIKELIHOOD(prior.point), chance(prior)), name)
+    reason = f"Bayes' rule gives the posterior probability of {'each' if len(prior.atoms) > 1 else 'the'} point."
+    writer.define(chance(prior, given_data=True), bayes, reason)
+    mass = chance(prior) if isinstance(prior.masses, Entry) else prior.probability(prior.masses, prior.point)
+    joint = kernel(prior.point, *map(written, result.counts)), mass
+    if len(prior.atoms) > FEW and not evidence.is_Rational:
+        writer.then(divided(name, *joint), "Put in the likelihood. The evidence is the sum found above.")
+    else:
+        writer.then(divided(evidence, *joint), "Put in the likelihood, and divide by the evidence.")
+    if len(prior.atoms) <= 2 * FEW and not prior.is_symbolic:
+        values = [short(result.posterior.pmf(x)) for x, _ in prior.atoms]
+        if None not in values:
+            many = len(values) > 1
+            writer.then(Entry(prior.index, values) if many else values[0], f"Work out the fraction{'s' * many}.")
+    if not prior.terms:
+        writer.spell(prior)
+
+
+def _posterior_density(writer: Writer, prior: Prior, result: Inference, name: Any, evidence: Any) -> None:
+    counts = [written(count) for count in result.counts]
+    bayes = over(times(LIKELIHOOD(theta), prior.pdf), name)
+    reason = f"Bayes' rule gives the posterior density{' of the rest' * bool(prior.atoms)}."
+    writer.define(sympy.Function("P(·|D)")(theta), bayes, reason)
+    joint = kernel(theta, *counts), divided(prior.norm, density(prior.terms))
+    terms = [term.tilted(*counts) for term in prior.terms]
+    alone = len(terms) == 1 and not prior.atoms
+    if alone or evidence.is_Rational:
+        writer.then(divided(evidence, *joint), "Put in the likelihood and the prior, and divide by the evidence.")
+        collect = "Add the exponents of θ and of 1 − θ."
+    else:
+        writer.then(divided(name, *joint), "Put in the likelihood and the prior.")
+        collect = "Add the exponents of θ and of 1 − θ, and put in the evidence."
+    if alone:
+        again = " This is a beta density again, with the heads and tails added to the shapes." * prior.is_beta
+        cancelled = replace(terms[0], weight=ONE, divisor=terms[0].area())
+        writer.then(density([cancelled]), "Add the exponents, and cancel the prior's constant." + again)
+    else:
+        writer.then(divided(evidence, divided(prior.norm, density(terms))), collect)
+    if len(terms) <= 2 * FEW and not prior.is_symbolic:
+        _posterior_constants(writer, result.posterior.measure)
+    writer.spell(prior)
+
+
+def _posterior_constants(writer: Writer, posterior: Measure) -> None:
+    shares = [(slab, mass / posterior.norm) for mass, slab in posterior.slabs]
+    if len(posterior.live) > 1 and all(slab.is_plain and short(share) is not None for slab, share in shares):
+        reason = "Write each term as its posterior weight times a beta density."
+        writer.then(density([term_of(posterior, *share) for share in shares]), reason)
+    if all(short(share / slab.area) is not None for slab, share in shares):
+        merged = [term_of(posterior, *share, merge=True) for share in shares]
+        writer.then(density(merged), f"Work out the constant{'s' * (len(merged) > 1)}.")
+
+
+def _moment(writer: Writer, prior: Prior, distribution: Distribution, order: int) -> tuple[Any, Any]:
+    """The name of E[θ^order], and its last form."""
+    name, average = sympy.Symbol("E[θ]" if order == 1 else "E[θ^2]"), Average(prior, sympy.Integer(order), ZERO)
+    reason = "The mean is the average of θ." if order == 1 else "The second moment is the average of the square of θ."
+    writer.define(name, average.definition(), reason)
+    average.write(writer, None if prior.is_symbolic else distribution.moment(order), "the distribution")
+    return name, writer.steps[-1].rhs
+
+
+def _stated(writer: Writer, distribution: Distribution) -> Prior:
+    prior = _prior(distribution.measure)
+    writer.state(prior, "The distribution of θ")
+    return prior
+
+
+def _mean(writer: Writer, distribution: Distribution) -> str:
+    _moment(writer, _stated(writer, distribution), distribution, 1)
+    return f"The mean of {_kind(distribution.measure)} distribution"
+
+
+def _var(writer: Writer, distribution: Distribution) -> str:
+    prior, two = _stated(writer, distribution), sympy.Integer(2)
+    (mean, first), (square, second) = (_moment(writer, prior, distribution, order) for order in (1, 2))
+    reason = "The variance is the second moment less the square of the mean."
+    writer.define(sympy.Symbol("Var[θ]"), plus([square, negative(power(mean, two))]), reason)
+    title = f"The variance of {_kind(distribution.measure)} distribution"
+    if len(prior.atoms) == 1 and not prior.terms:
+        writer.then(ZERO, "With all of the mass at one point, the two are equal.")
+        return title
+    writer.then(plus([second, negative(power(first, two))]), "Put in the two moments.")
+    value = None if prior.is_symbolic else short(distribution.var())
+    if value is None and prior.is_beta:
+        a, b = prior.terms[0].a, prior.terms[0].b
+        value = over(times(a, b), product(power(a + b, two), a + b + 1))
+    writer.then(value, "Bring them over a common denominator, and simplify.")
+    return title
+
+
+def _mode(writer: Writer, distribution: Distribution) -> str:
+    mode = distribution.mode()
+    is_atom = bool(distribution.measure.atoms[0]) and bool(distribution.pmf(mode))
+    write_mode(writer, _stated(writer, distribution), mode, is_atom)
+    return f"The mode of {_kind(distribution.measure)} distribution"
+
+
+def _predictive(writer: Writer, predictive: Predictive) -> str:
+    n, symbols = written(predictive.flips), _symbols(predictive.measure, predictive.flips)
+    k = fresh("kxyh", symbols, integer=True, nonnegative=True)
+    prior = Prior(predictive.measure, symbols | {k})
+    writer.state(prior, "The distribution of θ")
+    given_theta, ways = sympy.Function(f"P(K={k}|·)"), sympy.binomial(n, k, evaluate=False)
+    reason = f"For a known θ, the number of heads K in {_spoken(predictive.flips)} flips is binomial."
+    writer.assume([sympy.Le(k, n, evaluate=False)])
+    writer.define(given_theta(theta), product(ways, kernel(theta, k, n - k)), reason)
+    definition = Average(prior, k, n - k).definition(given_theta)
+    writer.define(sympy.Symbol(f"P(K={k})"), definition, "Average that probability over θ.")
+    Average(prior, k, n - k, ways).write(writer, None, "the binomial probability and the distribution")
+    return f"The number of heads in {_spoken(predictive.flips)} flips, under {_kind(predictive.measure)} distribution"
+
+
+def _bayes_factor(writer: Writer, comparison: Comparison) -> str:
+    models, values = comparison.models, comparison.evidence
+    if len(models) != 2:
+        raise InvalidInput(f"a Bayes factor is between two models, and this comparison has {len(models)}; compare two")
+    first, second = models
+    if is_zero(values[second]):
+        raise InvalidInput(f"the model {second!r} rules out the data, so the Bayes factor is infinite; put it first")
+    _likelihood(writer, comparison.counts)
+    symbols = {symbol for model in models.values() for symbol in _symbols(model.measure, *comparison.counts)}
+    evidences = []
+    for number, (label, model) in enumerate(models.items(), 1):
+        prior = Prior(model.measure, symbols, number)
+        writer.state(prior, f"Model {number} is “{label}”. Its prior")
+        name, form = _evidence(writer, prior, comparison.counts, values[label])
+        evidences.append((name, writer.steps[-1].rhs if writer.steps[-1].rhs.is_Rational else prior.spelled(form)))
+    names, forms = zip(*evidences, strict=True)
+    reason = f"The Bayes factor is the evidence of “{first}” over that of “{second}”. Above 1, it favours “{first}”."
+    writer.define(sympy.Symbol("BF_12"), over(*names), reason)
+    writer.then(divided(forms[1], forms[0]), "Put in the two evidences, with the second turned upside down.")
+    writer.then(short(values[first] / values[second]), "Work out the fraction, in lowest terms.")
+    return f"The Bayes factor of {first} over {second} after {_data(comparison.counts)}"
+
+
+# Each builder writes its steps and returns a title.
+_BUILDERS: dict[type, dict[str, Callable[[Writer, Any], str]]] = {
+    Inference: {"posterior": _inference},
+    Distribution: {"mean": _mean, "var": _var, "mode": _mode},
+    Predictive: {"pmf": _predictive},
+    Comparison: {"bayes_factor": _bayes_factor},
+}

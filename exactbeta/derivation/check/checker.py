@@ -1,0 +1,174 @@
+"""Judging steps on their two sides.
+
+A proof is exact algebra (`identity`) on integrals and sums that have been put in closed form, with every side condition
+shown. It uses none of the engine, whose certified numerics serve only to find a point at which the sides differ.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any, Literal, NamedTuple, Protocol
+
+import sympy
+
+from exactbeta import limits
+from exactbeta.derivation.check.as_printed import as_meant, rounded_float
+from exactbeta.derivation.check.closed_forms import Closer
+from exactbeta.derivation.check.definitions import OUT_OF_REACH, Definitions, derivative
+from exactbeta.derivation.check.scope import Scope, relation
+from exactbeta.derivation.expressions import Entry, over
+from exactbeta.exact import equality
+from exactbeta.exact.proof.domains import domain, within_ranges
+from exactbeta.exact.proof.facts import Claim
+from exactbeta.exact.proof.identity import Proof
+from exactbeta.exact.proof.normal_form import Unprovable
+from exactbeta.exact.proof.unevaluated import (
+    contains,
+    is_plain,
+    is_theta,
+    limited,
+    minus,
+    parts,
+    plus,
+    replaced,
+    rewritten,
+    unified,
+)
+
+Verdict = Literal["given", "proved", "refuted", "undecided"]
+LISTED = 24  # the most entries of a table that are judged one by one
+
+
+class Equation(Protocol):
+    """What the checker reads of a step."""
+
+    @property
+    def lhs(self) -> Any: ...
+    @property
+    def rhs(self) -> Any: ...
+    @property
+    def given(self) -> bool: ...
+    @property
+    def where(self) -> Sequence[Any]: ...
+
+
+class Finding(NamedTuple):
+    """A verdict, with its grounds.
+
+    A refuted claim comes with its sides in closed form, and a point at which they differ. An undecided one may come
+    with the relations that a proof `needs`, or with a `rounded` float that stands in its way.
+    """
+
+    verdict: Verdict
+    sides: tuple[Any, ...] = ()
+    point: equality.Point | None = None
+    needs: tuple[Any, ...] = ()
+    rounded: Any = None
+
+
+def findings(steps: Iterable[Equation]) -> Iterator[Finding]:
+    judge = _Judge()
+    for step in steps:
+        yield judge.step(step.lhs, step.rhs, step.given, step.where)
+
+
+def spelled_out(steps: Iterable[Equation], expr: Any) -> Any:
+    """The formula with the definitions of these steps put in."""
+    definitions = Definitions()
+    for step in steps:
+        definitions.note(as_meant(step.lhs), as_meant(step.rhs), step.given, [*map(as_meant, step.where)])
+    return definitions.put_in(as_meant(expr))
+
+
+def judge(lhs: Any, rhs: Any, where: Sequence[Any] = (), almost: bool = False) -> Finding:
+    """Prove or refute lhs = rhs where the relations hold; if `almost`, apart from single values of θ."""
+    return _Judge(almost).step(lhs, rhs, False, where)
+
+
+class _Judge:
+    def __init__(self, almost: bool = False) -> None:
+        self.definitions, self.closer, self.almost = Definitions(), Closer(), almost
+
+    def step(self, lhs: Any, rhs: Any, given: bool, where: Sequence[Any]) -> Finding:
+        with suppress(*OUT_OF_REACH):
+            lhs, rhs, *where = map(as_meant, (lhs, rhs, *where))
+            if self.definitions.note(lhs, rhs, given, where):
+                return Finding("given")
+            sides = _differentiated_if_indefinite(lhs, rhs, self.definitions)
+            if (rounded := rounded_float(*sides)) is not None:
+                return Finding("undecided", rounded=rounded)
+            lhs, rhs, *where = unified(*sides, *map(self.definitions.put_in, [*self.definitions.where, *where]))
+            return self._judged(lhs, rhs, where)
+        return Finding("undecided")
+
+    def _judged(self, lhs: Any, rhs: Any, where: Sequence[Any]) -> Finding:
+        facts = domain([lhs, rhs], where)
+        scope = Scope(within_ranges(facts, lhs, rhs), [])
+        sides = [self.closer.closed(side, scope) for side in (lhs, rhs)]
+        proof = Proof(
+            facts, [symbol for symbol in parts(*sides) if self.almost and symbol.is_Symbol and is_theta(symbol)]
+        )
+        finding = _judge_closed(sides[0], sides[1], proof, [*filter(_is_evaluable, scope.facts.claims), *scope.needs])
+        if finding.verdict == "refuted" or (finding.verdict == "proved" and not scope.needs):
+            return finding
+        needs = scope.needs if finding.verdict == "proved" else proof.needs
+        return Finding("undecided", needs=tuple(dict.fromkeys(relation(need, facts) for need in needs)))
+
+
+def _judge_closed(lhs: Any, rhs: Any, proof: Proof, claims: list[Claim]) -> Finding:
+    """The closed forms stand for the sides wherever the claims hold, so a counterexample must meet those."""
+    if proof.shows_zero(minus(lhs, rhs)):
+        return Finding("proved")
+    entries = [part for part in parts(lhs, rhs) if isinstance(part, Entry)]
+    if not entries:
+        sides = rewritten(lhs, _evaluable), rewritten(rhs, _evaluable)
+        point = equality.counterexample(*sides, claims, at_cuts=not proof.almost)
+        return Finding("undecided") if point is None else Finding("refuted", sides, point)
+    index, count = entries[0].args[0], entries[0].size
+    if not index.is_Symbol or any(entry.args[0] != index or entry.size != count for entry in entries):
+        raise Unprovable
+    proved = count <= LISTED
+    for i in range(1, min(count, LISTED) + 1):
+        left, right = (replaced(side, {index: sympy.Integer(i)}) for side in (lhs, rhs))
+        finding = _judge_closed(left, right, proof, claims)
+        if finding.verdict == "refuted":
+            return finding
+        proved &= finding.verdict == "proved"
+    return Finding("proved" if proved else "undecided")
+
+
+def _is_evaluable(claim: Claim) -> bool:
+    """A divisor that holds an integral is checked in its closed form, as the sides are evaluated."""
+    return claim[0] != "nonzero" or not contains(claim[1], sympy.Integral, sympy.Product, sympy.Sum)
+
+
+def _evaluable(part: Any) -> Any:
+    """A sum in blocks that are short enough to evaluate, with binomial coefficients that hold for any top."""
+    if not isinstance(part, sympy.Sum) or len(part.args) > 2:
+        return part
+    (index, first, last), size = part.limits[0], limits.SUMMED_TERMS
+
+    def falling(node: Any) -> Any:
+        if not isinstance(node, sympy.binomial) or node.args[0] == last or index not in parts(node):
+            return node
+        return over(sympy.ff(*node.args, evaluate=False), sympy.factorial(node.args[1], evaluate=False))
+
+    body = rewritten(part.args[0], falling)
+    ends: list[Any] = [(first, last)]
+    if first.is_Integer and last.is_Integer and size <= last - first < limits.COMPONENTS and not part.free_symbols:
+        ends = [(i, min(i + size - 1, last)) for i in range(int(first), int(last) + 1, size)]
+    return plus(limited(sympy.Sum, body, (index, *pair)) for pair in ends)
+
+
+def _differentiated_if_indefinite(lhs: Any, rhs: Any, definitions: Definitions) -> tuple[Any, ...]:
+    """The sides with the definitions put in. ∫ f dx = F says that f is the derivative of F, whatever F's value."""
+    for one, other in ((lhs, rhs), (rhs, lhs)):
+        if isinstance(one, sympy.Integral) and len(one.args) == 2 and len(one.args[1]) == 1:
+            integral, primitive = unified(*map(definitions.put_in, (one, other)))
+            integrand, (x,) = integral.args
+            varying = [term for term in sympy.Add.make_args(primitive) if x in parts(term)]
+            constants = [term for term in sympy.Add.make_args(primitive) if term not in varying]
+            is_arbitrary = all(is_plain(term) and term not in parts(*varying, integrand) for term in constants)
+            if not is_arbitrary or judge(integrand, sympy.S.Zero).verdict == "proved" or not varying:
+                raise Unprovable
+            return integrand, derivative(primitive, x)
+    return definitions.put_in(lhs), definitions.put_in(rhs)

@@ -1,0 +1,71 @@
+"""A side of a step with its integrals, sums and products put in closed form, and every side condition noted."""
+
+from typing import Any
+
+import sympy
+from sympy.concrete.expr_with_limits import ExprWithLimits
+
+from exactbeta.derivation.check.scope import Scope
+from exactbeta.derivation.check.sums import CLOSED
+from exactbeta.derivation.expressions import ONE, Entry
+from exactbeta.exact.proof.facts import claims_of
+from exactbeta.exact.proof.normal_form import Unprovable
+from exactbeta.exact.proof.reader import is_readable
+from exactbeta.exact.proof.unevaluated import contains, limited, minus, plus, rebuilt, replaced
+
+
+class Closer:
+    """It remembers what it has worked out, since one definition is put into many steps."""
+
+    def __init__(self) -> None:
+        self._done: dict[Any, tuple[Any, list[Any]]] = {}
+
+    def closed(self, expr: Any, scope: Scope) -> Any:
+        if not is_readable(expr) and type(expr) not in CLOSED:
+            raise Unprovable  # it may be infinite, and a rule could drop it unseen
+        if isinstance(expr, ExprWithLimits):
+            return self._remembered(expr, scope)
+        if isinstance(expr, sympy.Piecewise) and contains(expr, ExprWithLimits):
+            return rebuilt(expr, [self._case(pair, scope) for pair in expr.args])
+        if not expr.args or (isinstance(expr, Entry) and not contains(expr, ExprWithLimits)):
+            return expr
+        return rebuilt(expr, [self.closed(arg, scope) for arg in expr.args])
+
+    def _case(self, pair: Any, scope: Scope) -> Any:
+        branch, condition = pair.args
+        inside = scope.given(claims_of(condition)).taking(branch)
+        return rebuilt(pair, [self.closed(branch, inside), self.closed(condition, scope)])
+
+    def _remembered(self, expr: Any, scope: Scope) -> Any:
+        key = expr, frozenset(scope.facts.claims)
+        if key not in self._done:
+            own = Scope(scope.facts, [], scope.bound)
+            self._done[key] = self._worked_out(expr, own), own.needs
+        closed, needs = self._done[key]
+        scope.needs += needs
+        return closed
+
+    def _worked_out(self, expr: Any, scope: Scope) -> Any:
+        body, *inner, limit = expr.args
+        if len(limit) != 3:
+            raise Unprovable
+        lo, hi = (self.closed(end, scope) for end in limit[1:])
+        is_integral = isinstance(expr, sympy.Integral)
+        if not is_integral:
+            scope.need("whole", lo, hi)
+        elif not (scope.facts.is_real(lo) and scope.facts.is_real(hi)):
+            raise Unprovable
+        # The variable gets a new name, so that nothing known about the old one is taken to hold between the limits.
+        x = sympy.Dummy(limit[0].name, integer=None if is_integral else True)
+        body = replaced(limited(expr.func, body, *inner) if inner else body, {limit[0]: x})
+        inside = scope
+        if contains(body, ExprWithLimits):
+            inside = scope.between(x, lo, hi, closed=False) if is_integral else _over_terms(x, lo, hi, scope)
+        return CLOSED[type(expr)](self.closed(body, inside), x, lo, hi, scope)
+
+
+def _over_terms(k: Any, first: Any, last: Any, scope: Scope) -> Scope:
+    """The scope of an index. With reversed limits it runs outside them."""
+    is_forward = scope.facts.is_nonnegative(plus([minus(last, first), ONE]))
+    claims: list[Any] = [("nonnegative", minus(k, first)), ("nonnegative", minus(last, k))] if is_forward else []
+    return Scope(scope.facts.given(claims), scope.needs, scope.bound | {k})

@@ -1,0 +1,146 @@
+"""Which steps define a name, and what the names stand for."""
+
+import math
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+import sympy
+from sympy.core.function import AppliedUndef
+
+from exactbeta.derivation.check.as_printed import can_be_defined, name_of
+from exactbeta.derivation.expressions import ZERO, Entry, times
+from exactbeta.errors import ExactBetaError
+from exactbeta.exact import theta
+from exactbeta.exact.proof.normal_form import Unprovable
+from exactbeta.exact.proof.reader import degree, is_readable
+from exactbeta.exact.proof.unevaluated import binds, contains, parts, plus, replaced, rewritten, unified
+
+# sympy raises ValueError on printing a very long integer, even into the message of another error.
+OUT_OF_REACH = Unprovable, ExactBetaError, RecursionError, ValueError
+_UNEVEN = (
+    *(sympy.Piecewise, Entry, sympy.floor, sympy.ceiling, sympy.Abs, sympy.sign, sympy.Heaviside, sympy.Min),
+    *(sympy.Max, sympy.Mod, sympy.KroneckerDelta, sympy.Indexed),
+)
+
+
+def _names(*exprs: Any) -> set[Hashable]:
+    return {name for part in parts(*exprs) if (name := name_of(part)) is not None}
+
+
+def _operands(expr: Any) -> Iterator[Any]:
+    """The parts of a product, quotient or integral, other than the names that are its factors."""
+    if expr.is_Mul or isinstance(expr, sympy.Integral) or (expr.is_Pow and expr.exp == -1):
+        for arg in expr.args:
+            yield from _operands(arg)
+    else:
+        yield from expr.args if isinstance(expr, sympy.Symbol | AppliedUndef) else [expr]
+
+
+def derivative(expr: Any, *variables: Any) -> Any:
+    """The derivative, by sympy, of what has no jump or corner that it would pass over."""
+    expr, *orders = unified(expr, *variables)
+    symbols = {part for part in parts(*orders) if part.is_Symbol}
+    is_first = len(orders) == 1 and (orders[0].is_Symbol or orders[0][1] == 1)
+    for part in parts(expr):
+        is_root = part.is_Pow and not part.exp.is_Integer
+        if is_root and not is_first and any(degree(part.base, x) > 1 for x in symbols):
+            raise Unprovable  # √(x²) has a corner, which only its first derivative shows
+        if not symbols.isdisjoint(parts(part)) and not _is_smooth(part, symbols):
+            raise Unprovable
+    # sympy would simplify by the symbols' assumptions, which other steps may not share.
+    plain = {part: sympy.Dummy(part.name) for part in parts(expr, *orders) if isinstance(part, sympy.Symbol)}
+    back = {new: old for old, new in plain.items()}
+    slope = sympy.diff(*(rewritten(each, lambda part: plain.get(part, part)) for each in (expr, *orders)))
+    slope = rewritten(slope, lambda part: back.get(part, part))
+    return _keeping(slope, expr)
+
+
+def _keeping(result: Any, *operands: Any) -> Any:
+    """An operand that may have dropped out must have a value itself, and 0 times it is zero only then."""
+    doubtful = [x for x in operands if not all(map(is_readable, parts(x)))]
+    return plus([result, *(times(ZERO, x) for x in doubtful)]) if doubtful else result
+
+
+def _is_smooth(part: Any, variables: set[Any]) -> bool:
+    if isinstance(part, sympy.Integral):  # a variable may be a limit, or be in the integrand as a polynomial
+        is_polynomial = all(degree(part.args[0], x) < math.inf for x in variables)
+        return is_polynomial and not contains(part, *_UNEVEN) and len(part.args) == 2 and len(part.args[1]) == 3
+    if isinstance(part, sympy.Sum | sympy.Product):
+        return isinstance(part, sympy.Sum) and variables.isdisjoint(parts(*part.args[1:]))
+    if isinstance(part, sympy.binomial | sympy.RisingFactorial | sympy.FallingFactorial):
+        return False  # its derivative is written with poles that it does not have
+    return not isinstance(part, _UNEVEN)
+
+
+class Definitions:
+    """The steps so far. A name that has only been a factor in definitions, as in Bayes' rule, is still new."""
+
+    def __init__(self) -> None:
+        self.used: set[Hashable] = {theta.name}
+        self.mentioned: set[Hashable] = {theta.name}  # those that are only factors too
+        self.written: dict[Hashable, tuple[Any, ...]] = {}  # a body, then its parameters
+        self.where: list[Any] = []  # the relations that the definitions have assumed
+        self.needs: dict[Hashable, set[Hashable]] = {}  # the names in each body
+        self.meanings: dict[Hashable, tuple[Any, ...]] = {}  # as written, with the definitions put in
+
+    def note(self, lhs: Any, rhs: Any, given: bool, where: Sequence[Any]) -> bool:
+        """Take note of a step's names, and say whether it defines a new one."""
+        name, parameters, needs = name_of(lhs), lhs.args, _names(rhs, *lhs.args)
+        free = {name_of(x) for x in parameters if x.is_Symbol} - self.written.keys()
+        reached = self._reached(needs)
+        self.mentioned |= needs | (set() if given else _names(lhs))
+        is_new = name not in self.used | reached and len(free) == len(parameters)
+        if not (given and is_new and can_be_defined(lhs, self.mentioned)):
+            self.used |= reached | self._reached(_names(lhs))
+            return False
+        if any(name in others for others in self.needs.values()):
+            self.meanings.clear()
+        self.mentioned.add(name)
+        self.used |= {name} | _names(*_operands(rhs), *parameters)
+        self.where += [relation for relation in where if free.isdisjoint(_names(relation))]
+        if limits := [relation for relation in (*self.where, *where) if not free.isdisjoint(_names(relation))]:
+            rhs = sympy.Piecewise((rhs, sympy.And(*limits)), evaluate=False)  # it has no value at other arguments
+        self.written[name], self.needs[name] = (rhs, *parameters), needs
+        with suppress(*OUT_OF_REACH):
+            self._meaning(name)  # now, so that a long chain of definitions needs no deep recursion
+        return True
+
+    def _reached(self, names: set[Hashable]) -> set[Hashable]:
+        """The names, and all that their definitions rest on."""
+        found: set[Hashable] = set()
+        while names:
+            found |= names
+            names = {other for name in names for other in self.needs.get(name, ())} - found
+        return found
+
+    def _meaning(self, name: Hashable) -> tuple[Any, ...]:
+        if name not in self.meanings:
+            body, *parameters = self.written[name]
+            self.meanings[name] = unified(self.put_in(body), *parameters)
+        return self.meanings[name]
+
+    def put_in(self, expr: Any) -> Any:
+        for binder in filter(binds, parts(expr)):
+            is_slope = isinstance(binder, sympy.Derivative)
+            variables = (
+                [x for x, _ in binder.variable_count] if is_slope else getattr(binder, "variables", binder.args[1:2])
+            )
+            fixed = self.written.keys() | (set() if is_slope else _names(*self.where))
+            if not fixed.isdisjoint(map(name_of, variables)):
+                raise Unprovable
+        return rewritten(expr, self._put_in_one)
+
+    def _put_in_one(self, part: Any) -> Any:
+        if isinstance(part, sympy.Derivative):
+            return derivative(*part.args)
+        if isinstance(part, sympy.Subs) and not contains(part.args[0], sympy.Derivative):
+            body, old, new = unified(*part.args)
+            return _keeping(replaced(body, dict(zip(old, new, strict=True))), *new)
+        if (name := name_of(part)) not in self.written:
+            return part
+        body, *parameters = self._meaning(name)
+        if len(parameters) != len(part.args):
+            raise Unprovable
+        values = {old: new for old, new in zip(parameters, part.args, strict=True) if old != new}
+        return _keeping(replaced(body, values), *values.values()) if values else body

@@ -1,0 +1,127 @@
+"""Whether a formula is negative anywhere on [0, 1]."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cmp_to_key
+from itertools import pairwise
+from typing import Any
+
+import sympy
+
+from exactbeta import limits
+from exactbeta.derivation.check.definitions import OUT_OF_REACH
+from exactbeta.derivation.check.euler import Terms, terms_of
+from exactbeta.derivation.check.scope import Scope, relation
+from exactbeta.derivation.expressions import ONE, ZERO, times
+from exactbeta.exact import equality, symbolic, theta
+from exactbeta.exact.held import Power
+from exactbeta.exact.proof.domains import domain, within_ranges
+from exactbeta.exact.proof.facts import Claim, Facts
+from exactbeta.exact.proof.reader import degree
+from exactbeta.exact.proof.unevaluated import factors_of, is_plain, minus, negative, parts, replaced
+
+GRID = 40
+HALF = sympy.S.Half
+X = sympy.Dummy("x")
+
+
+def usual_ranges(density: Any, where: Sequence[Any]) -> list[Any]:
+    """What a density takes for granted of symbols of which nothing is said: each is a shape, a count or a weight."""
+    facts, unsaid = Facts(), density.free_symbols.difference(parts(*where))
+    symbols = [part for part in parts(density) if is_plain(part) and part in unsaid]
+    claims: list[Claim] = [("nonnegative", symbol) for symbol in symbols]
+    powers = [part for part in parts(density) if isinstance(part, sympy.Pow | Power) and theta in parts(part.args[0])]
+    for exponent in (facts.tidied(each.args[1]) for each in powers):
+        constant, rest = exponent.as_coeff_Add()
+        if rest.free_symbols and rest.free_symbols <= set(symbols):
+            claim: Claim = "positive" if constant <= -1 else "nonnegative", rest
+            leaves_room = facts.given(("positive", formula) for _, formula in [*claims, claim]).is_consistent()
+            claims += [claim] * leaves_room
+    functions = [part for part in parts(density) if isinstance(part, sympy.Function) and not part.is_Piecewise]
+    shapes = set(parts(*functions, *(each.args[1] for each in powers)))
+    with suppress(*OUT_OF_REACH):
+        factors = [f for c in terms_of(density, theta, Scope(facts, [])).values() for f in factors_of(c)]
+        for weight in set(symbols) - shapes:
+            if any((facts.ratio(factor, 1 - weight) or 0) > 0 for factor in factors):
+                claims.append(("nonnegative", 1 - weight))
+    return [relation(claim, facts) for claim in claims]
+
+
+def doubts(expr: Any, where: Sequence[Any]) -> list[Any]:
+    """Points worth trying for a negative value; none where the formula in θ is proved to keep one sign on [0, 1]."""
+    with suppress(*OUT_OF_REACH):
+        scope = Scope(within_ranges(domain([expr], where), expr), [])
+        if scope.facts.is_nonnegative(expr):
+            return []
+        varying = [f for f in factors_of(expr) if theta in parts(f) and not _keeps_its_sign(f, scope.facts)]
+        terms = terms_of(times(*varying), theta, scope)
+        if not scope.needs and all(scope.facts.is_real(exponent) for shape in terms for exponent in shape[:2]):
+            opposite = {shape: negative(coefficient) for shape, coefficient in terms.items()}
+            above, below = (list(_doubts(each, scope.facts)) for each in (terms, opposite))
+            return above + below if above and below else []
+    return [HALF]
+
+
+def negative_at(expr: Any, suspects: list[Any], where: Sequence[Any]) -> equality.Point | None:
+    """A point at which the formula is negative, if one is found among the suspects or on a grid."""
+    with suppress(*OUT_OF_REACH):
+        for sample in equality.samples(expr, 4, domain([expr], where).claims):
+            for x in [*suspects, *(sympy.Rational(i, GRID + 1) for i in range(1, GRID + 1))]:
+                with suppress(*OUT_OF_REACH):
+                    point = {**sample, theta.name: symbolic.evaluate(x)}
+                    if symbolic.sign(symbolic.evaluate(expr, point)) < 0:
+                        return point
+    return None
+
+
+def _keeps_its_sign(factor: Any, facts: Facts) -> bool:
+    if facts.is_nonnegative(factor) or facts.is_nonpositive(factor):
+        return True
+    if not isinstance(factor, sympy.sin | sympy.cos) or degree(factor.args[0], theta) != 1:
+        return False
+    lead = sympy.pi / 2 if isinstance(factor, sympy.cos) else ZERO
+    angles = [replaced(factor.args[0], {theta: end}) + lead for end in (ZERO, ONE)]
+    return all(facts.is_nonnegative(angle) and facts.is_nonnegative(minus(sympy.pi, angle)) for angle in angles)
+
+
+def _is_nonnegative(terms: Terms, facts: Facts) -> bool:
+    return all(facts.is_nonnegative(c) or within_ranges(facts, c).is_nonnegative(c) for c in terms.values())
+
+
+def _doubts(terms: Terms, facts: Facts) -> Iterator[Any]:
+    """Points in each interval on which the terms are not proved to have a sum of at least 0."""
+    if _is_nonnegative(terms, facts):
+        return
+    ends = sorted({end for shape in terms for end in shape[2:]}, key=cmp_to_key(facts.compare))
+    for lo, hi in pairwise(ends):
+        families: dict[Any, Terms] = {}  # terms whose exponents differ by whole numbers add up to a polynomial
+        for shape, coefficient in terms.items():
+            if not (facts.is_below(lo, shape.lo) or facts.is_below(shape.hi, hi)):
+                key = tuple((rest, number % 1) for number, rest in (x.as_coeff_Add() for x in shape[:2]))
+                families.setdefault(key, {})[shape] = coefficient
+        for family in families.values():
+            if not _is_nonnegative(family, facts):
+                yield from _doubts_within(family, lo, hi, facts)
+
+
+def _doubts_within(family: Terms, lo: Any, hi: Any, facts: Facts) -> list[Any]:
+    """The family is a positive unit times a polynomial, whose sign is read between its roots."""
+    exponents = [(shape.p.as_coeff_Add()[0], shape.q.as_coeff_Add()[0]) for shape in family]
+    p, q = map(min, zip(*exponents, strict=True))
+    unit = next(iter(family.values()))
+    unit = unit if facts.is_nonnegative(unit) else negative(unit)
+    multiples = [facts.ratio(coefficient, unit) for coefficient in family.values()]
+    is_small = max(i - p + j - q for i, j in exponents) <= limits.DEGREE
+    if not (is_small and facts.is_nonnegative(unit) and None not in multiples and lo.is_Rational and hi.is_Rational):
+        return [(lo + hi) / 2]
+    powers = (sympy.Poly(X, domain="QQ") ** (i - p) * sympy.Poly(1 - X) ** (j - q) for i, j in exponents)
+    polynomial = sum((x * sympy.Rational(c) for c, x in zip(multiples, powers, strict=True)), sympy.Poly(0, X))
+    if polynomial.is_zero:
+        return []
+    constant, factors = polynomial.sqf_list()
+    crossing = sympy.prod((factor for factor, power in factors if power % 2), start=sympy.Poly(constant, X))
+    inner = crossing.count_roots(lo, hi) - sum(crossing.eval(end) == 0 for end in (lo, hi))  # by Sturm's theorem
+    if not inner:
+        return [] if crossing.eval((lo + hi) / 2) > 0 else [(lo + hi) / 2]
+    ends = [lo, *(end for ends, _ in crossing.intervals(inf=lo, sup=hi) for end in ends), hi]
+    return [*((x + y) / 2 for x, y in pairwise(ends)), *ends[1:-1]]

@@ -1,0 +1,1 @@
+"""Steps as LaTeX, Markdown, HTML and text."""

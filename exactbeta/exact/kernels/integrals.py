@@ -1,0 +1,210 @@
+"""Rigorous integrals of a density against a product of distribution functions, or against another density.
+
+The line of u is split where the bounds are worst. A panel is settled either by monotone bounds, when it
+hardly matters, or by a Taylor series with Cauchy's remainder.
+"""
+
+import heapq
+import math
+from collections.abc import Sequence
+from functools import partial
+from itertools import count
+from typing import NamedTuple
+
+from flint import arb, arb_poly, arb_series, ctx, fmpq, fmpq_poly
+
+from exactbeta import limits
+from exactbeta.errors import TooLarge
+from exactbeta.exact.graph import Node, full_ratio, precision, ratio, size
+from exactbeta.exact.inspection import ball, is_short_rational, is_whole, real
+from exactbeta.exact.kernels.enclosures import DOWN, UP, slack
+from exactbeta.exact.kernels.logit_series import Panel, Stretch
+from exactbeta.exact.number import Exact
+from exactbeta.exact.ratios import Ratio
+from exactbeta.exact.special.logit import first_terms, over_panel, plan, split
+
+STEPS = 10_000
+QUICK_FRACTION_BITS = 2**17
+
+
+class Piece(NamedTuple):
+    """∫ Π factor d(measure) over one stretch. The factors are CDFs, or there is one and it is a density."""
+
+    measure: Stretch
+    factors: tuple[Stretch, ...]
+    density: bool
+
+    def crude(self, low: arb, high: arb) -> tuple[arb, arb, arb]:
+        """Bounds, from the measure's mass and the extremes of the factors; and how much of their gap is rounding."""
+        mass = self.measure.area(low, high)
+        if self.density:
+            (other,) = self.factors
+            least, most = other.heights(low, high)
+            if not most.is_finite():  # at a pole of the factor, swap the two roles
+                least, most = self.measure.heights(low, high)
+                mass = other.area(low, high) * self.measure.width / other.width
+        else:
+            least, most = (math.prod((f.mark(u).cumulative for f in self.factors), start=arb(1)) for u in (low, high))
+        lower, upper = (least.lower() * mass.lower()).lower(), (most.upper() * mass.abs_upper()).upper()
+        if not upper.is_finite():
+            return arb(0), UP, arb(0)
+        return lower if least > 0 and mass > 0 else arb(0), upper, (most * mass).rad()
+
+    def taylor(self, low: arb, high: arb, tolerance: arb, bits: int) -> arb | None:
+        """The integral to about the tolerance, or None where the panel is too wide."""
+        panel = Panel(low, high)
+        measure = self.measure.view(panel, weighted=True)
+        varying = [(factor, factor.view(panel, weighted=not self.density)) for factor in self.factors if factor.terms]
+        constant = math.prod((ball(factor.base) for factor in self.factors if not factor.terms), start=arb(1))
+
+        def growth(rho: int) -> arb:
+            bound = 2 * constant * measure.bound(rho) / tolerance
+            for factor, view in varying if bound.is_finite() else ():
+                bound *= view.bound(rho) if self.density else factor.mark(high).cumulative + rho * view.bound(rho)
+            return bound.abs_upper().log() if bound.is_finite() else UP
+
+        chosen = plan(growth, min(2 * bits, bits // 2 + 110))  # longer series lose bits to cancellation
+        if chosen is None:
+            return None
+        terms, remainder, rho = chosen
+        product = measure.series(terms) * constant
+        for factor, view in varying:
+            series = view.series(terms)
+            if not self.density:
+                # The CDF at the centre comes from the left end, and carries the remainder of the density's series.
+                series, missed = series.integral(), 2 * view.bound(rho) / arb(rho) ** terms
+                series += factor.mark(low).cumulative - series(arb(-1)) + arb(0, missed.abs_upper())
+            product = first_terms(terms, partial(_product, product, series))
+        return over_panel(product) + arb(0, (remainder * tolerance).abs_upper())
+
+    def size(self) -> float | None:
+        """With whole shapes the integrand is a polynomial, and the work goes as the size of its coefficients."""
+        stretches = self.measure, *self.factors
+        kernels = [[kernel for _, kernel in stretch.terms] for stretch in stretches]
+        constants = [x for stretch in stretches for x in (stretch.base, *(scale for scale, _ in stretch.terms))]
+        if not (
+            all(is_whole(shape) and shape > 0 for some in kernels for k in some for shape in (k.a, k.b))
+            and all(is_short_rational(x) for stretch in stretches for x in (stretch.start, stretch.stop))
+            and all(size(real(x)) is not None for x in constants)
+        ):
+            return None
+        degree = sum(max((int(k.a + k.b) + len(k.q) for k in some), default=0) for some in kernels)
+        height = max(c.height_bits() for f in stretches if f.terms for c in self._argument(f).coeffs())
+        return min(degree, 2**100) ** 2 * (height + 1) / 8
+
+    def _argument(self, stretch: Stretch) -> fmpq_poly:
+        """A stretch's x as a function of the measure's."""
+        slope = _fraction(stretch.stop - stretch.start) / _fraction(self.measure.stop - self.measure.start)
+        return fmpq_poly([_fraction(stretch.start) - slope * _fraction(self.measure.start), slope])
+
+    def exactly(self) -> fmpq:
+        start, stop = _fraction(self.measure.start), _fraction(self.measure.stop)
+        product = _polynomial(self.measure, self._argument(self.measure))
+        for factor in self.factors:
+            x = self._argument(factor)
+            values = _polynomial(factor, x)
+            if not self.density:
+                values = values.integral() * x[1]
+                values += _fraction(factor.base) - values(start)
+            product *= values
+        primitive = product.integral()
+        return primitive(stop) - primitive(start)
+
+
+def _product(first: arb_poly, second: arb_poly) -> arb_series:
+    return arb_series(first) * arb_series(second)
+
+
+def _polynomial(stretch: Stretch, x: fmpq_poly) -> fmpq_poly:
+    result = fmpq_poly()
+    for scale, kernel in stretch.terms:
+        powers = x ** int(kernel.a - 1) * (1 - x) ** int(kernel.b - 1)
+        result += powers * fmpq_poly(list(kernel.q))(x) * _fraction(scale)
+    return result
+
+
+class _Irrational(Exception):
+    pass
+
+
+def _fraction(x: Exact) -> fmpq:
+    exact = full_ratio(real(x))
+    if exact is None:
+        raise _Irrational
+    return fmpq(*exact)
+
+
+class Integral(Node):
+    """A sum of pieces, each of them positive."""
+
+    positive = True
+    ceiling = math.ceil(limits.INTEGRAL_DIGITS * math.log2(10)) + 200
+
+    def __init__(self, pieces: tuple[Piece, ...]) -> None:
+        self.pieces, self.was_negligible = pieces, False
+
+    def size(self) -> float | None:
+        sizes = [piece.size() for piece in self.pieces]
+        return None if None in sizes else sum(filter(None, sizes))
+
+    def ratio(self) -> Ratio | None:
+        try:
+            value = sum((piece.exactly() for piece in self.pieces), fmpq(0))
+        except _Irrational:
+            return None
+        return Ratio(value.p, value.q)
+
+    def ball(self) -> arb:
+        if exact := ratio(self, QUICK_FRACTION_BITS):
+            return arb(exact.p) / exact.q
+        bits = ctx.prec - 14
+        if bits > self.ceiling + 200:
+            raise TooLarge(f"integrals are limited to {limits.INTEGRAL_DIGITS} digits; ask for fewer")
+        stretches = {stretch for piece in self.pieces for stretch in (piece.measure, *piece.factors)}
+        spare = slack([term for stretch in stretches for term in stretch.terms])
+        # A very far tail is slow, and 1 minus it needs only a bound. So its digits wait for a second request.
+        negligible = arb(0) if self.was_negligible else arb(2) ** (-40 * bits)
+        with precision(bits + 16 + spare - spare % 8):
+            for stretch in stretches:
+                stretch.prepare()
+            value = _integrate(self.pieces, bits, negligible)
+        self.was_negligible |= not value > negligible * arb(2) ** bits
+        return value
+
+
+class _Interval(NamedTuple):
+    priority: arb
+    order: int
+    piece: Piece
+    low: arb
+    high: arb
+    least: arb
+    most: arb
+
+
+def _integrate(pieces: Sequence[Piece], bits: int, negligible: arb) -> arb:
+    """`floor` is a lower bound for the whole integral, and sets the error that each panel is allowed."""
+    settled, order = arb(0), count()
+    pending: list[_Interval] = []
+
+    def put(piece: Piece, low: arb, high: arb) -> arb:
+        least, most, rounding = piece.crude(low, high)
+        gain = (most - least - 8 * rounding).upper()  # splitting can't remove rounding; more precision does
+        heapq.heappush(pending, _Interval(-gain, next(order), piece, low, high, least, most))
+        return least
+
+    floor = sum((put(piece, DOWN, UP) for piece in pieces), arb(0)).lower()
+    for _ in range(STEPS + 100 * len(pieces)):
+        tolerance = max(floor * arb(2) ** -bits, negligible)
+        if not pending or -pending[0].priority <= tolerance:
+            return sum((interval.least.union(interval.most) for interval in pending), settled)
+        _, _, piece, low, high, least, _ = heapq.heappop(pending)
+        finite = low.is_finite() and high.is_finite() and tolerance > 0
+        if finite and (value := piece.taylor(low, high, tolerance, bits)) is not None:
+            settled += value
+            gained = value.lower()
+        else:
+            middle = split(low, high)
+            gained = put(piece, low, middle) + put(piece, middle, high)
+        floor = max(floor, (floor - least + gained).lower())
+    raise TooLarge("this integral lies too far out in a tail to certify within the limit on its steps")

@@ -1,0 +1,102 @@
+"""The function q(x) x^(a-1) (1-x)^(b-1) on an interval, and weighted sums of such functions."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from exactbeta.exact.graph import Interned
+from exactbeta.exact.inspection import INFINITY, ONE, beta_function, distinct, dot, is_zero, lower_tail, total
+from exactbeta.exact.kernels.polynomials import Polynomial, value_at
+from exactbeta.exact.number import Exact
+from exactbeta.lazy import lazy
+
+
+class Kernel(Interned):
+    """q(x) x^(a-1) (1-x)^(b-1) on [lo, hi], where q is not negative there and has no root at 0 or 1."""
+
+    def __init__(self, a: Exact, b: Exact, lo: Exact, hi: Exact, q: Polynomial) -> None:
+        self.a, self.b, self.lo, self.hi, self.q = a, b, lo, hi, q
+
+    @lazy
+    def is_full(self) -> bool:
+        """Whether the interval is all of [0, 1]."""
+        return is_zero(self.lo) and is_zero(1 - self.hi)
+
+    @lazy
+    def is_plain(self) -> bool:
+        return self.is_full and self.q == (1,)
+
+    @lazy
+    def is_flat(self) -> bool:
+        return is_zero(self.a - 1) and is_zero(self.b - 1) and self.q == (1,)
+
+    @lazy
+    def reduction(self) -> tuple[Exact, list[Exact]]:
+        """A and R with ∫_0^x kernel = A B(a, b) I_x(a, b) - R(x) x^a (1-x)^b, by parts from the top degree down."""
+        carried, rest = Exact(self.q[-1]), []
+        for k in reversed(range(len(self.q) - 1)):
+            rest.append(carried / (self.a + self.b + k))
+            carried = rest[-1] * (self.a + k) + self.q[k]
+        return carried, rest[::-1]
+
+    def share(self, lo: Exact, hi: Exact) -> Exact:
+        """The integral from lo to hi, over B(a, b)."""
+        a, b = self.a, self.b
+        tail = lower_tail(a, b, hi) - lower_tail(a, b, lo)
+        if self.q == (1,):
+            return tail
+        factor, rest = self.reduction
+        ends = [value_at(rest, x) * x**a * (1 - x) ** b for x in (lo, hi) if not (is_zero(x) or is_zero(1 - x))]
+        signs = [sign for sign, x in ((ONE, lo), (-ONE, hi)) if not (is_zero(x) or is_zero(1 - x))]
+        return factor * tail + dot(zip(signs, ends, strict=True)) / beta_function(a, b)
+
+    @lazy
+    def whole_share(self) -> Exact:
+        return ONE if self.is_plain else self.share(self.lo, self.hi)
+
+    @lazy
+    def area(self) -> Exact:
+        return beta_function(self.a, self.b) * self.whole_share
+
+    def at(self, x: Exact) -> Exact:
+        """The value at x, taken to be in the interval."""
+        value = ONE if self.q == (1,) else value_at(self.q, x)
+        for base, exponent in ((x, self.a - 1), (1 - x, self.b - 1)):
+            if not base.is_symbolic and not exponent.is_symbolic and exponent < 0 and base == 0:
+                return INFINITY
+            value *= base**exponent
+        return value
+
+
+Term = tuple[Exact, Kernel]
+"""A positive scale and its kernel."""
+
+
+class Cell(NamedTuple):
+    """An interval on which a sum of terms is analytic, with the terms that cover it."""
+
+    lo: Exact
+    hi: Exact
+    terms: tuple[Term, ...]
+
+    def at(self, x: Exact) -> Exact:
+        return total(scale * kernel.at(x) for scale, kernel in self.terms)
+
+
+def edges(terms: Iterable[Term]) -> list[Exact]:
+    return [end for _, kernel in terms for end in (kernel.lo, kernel.hi)]
+
+
+def covering(terms: Iterable[Term], lo: Exact, hi: Exact) -> tuple[Term, ...]:
+    return tuple(term for term in terms if term[1].lo <= lo and hi <= term[1].hi)
+
+
+def cells(terms: Sequence[Term]) -> list[Cell]:
+    """Cut a sum of terms at every end of an interval. Gaps are left out."""
+    points = distinct(edges(terms))
+    covering: list[list[Term]] = [[] for _ in points]
+    for term in terms:
+        for i in range(bisect_left(points, term[1].lo), bisect_left(points, term[1].hi)):
+            covering[i].append(term)
+    return [Cell(lo, hi, tuple(found)) for (lo, hi), found in zip(pairwise(points), covering, strict=False) if found]

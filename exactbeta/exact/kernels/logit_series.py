@@ -1,0 +1,163 @@
+"""A sum of terms read along an interval that is mapped to the whole line by u = logit, and its Taylor series there."""
+
+from functools import reduce
+from typing import NamedTuple
+
+from flint import arb, arb_poly, arb_series, ctx
+
+from exactbeta.exact.graph import Interned, precision
+from exactbeta.exact.inspection import ball
+from exactbeta.exact.kernels.enclosures import DOWN, UP, Frame, Frames, Tails, area_between, bounds, point_of, spot
+from exactbeta.exact.kernels.kernel import Term
+from exactbeta.exact.number import Exact
+from exactbeta.exact.special.logit import Point, bend, bend_bound, first_terms, logistic
+
+
+class Mark(NamedTuple):
+    """The integrals up to one u."""
+
+    tails: Tails
+    cumulative: arb
+
+
+def _key(u: arb) -> object:
+    return u.man_exp() if u.is_finite() else u > 0
+
+
+class Stretch(Interned):
+    """A sum of terms from x = start to stop, as u runs over the line; `base` is its integral before the start."""
+
+    def __init__(self, terms: tuple[Term, ...], start: Exact, stop: Exact, base: Exact) -> None:
+        self.terms, self.start, self.stop, self.base = terms, start, stop, base
+        self.frames, self.bits = Frames(terms), 0
+
+    def prepare(self) -> None:
+        """What has been worked out is kept until the precision rises, so integrals that share a stretch share it."""
+        if self.bits < (bits := ctx.prec):
+            self.width = ball(self.stop - self.start)
+            self.ends = point_of(self.start), point_of(self.stop)
+            self._marks: dict[object, Mark] = {}
+            self._views: dict[object, View] = {}
+            self.bits = bits  # last, so that an interruption leaves the work to be done again
+
+    def point(self, unit: Point) -> Point:
+        first, last = self.ends
+        return Point(first.x * unit.y + last.x * unit.x, first.y * unit.y + last.y * unit.x)
+
+    def mark(self, u: arb) -> Mark:
+        key = _key(u)
+        if key not in self._marks:
+            with precision(self.bits):
+                tails = self.frames.tails(self.point(logistic(u)))
+                gained = arb(0) if key is False else area_between(self.mark(DOWN).tails, tails)
+                self._marks[key] = Mark(tails, ball(self.base) + gained)
+        return self._marks[key]
+
+    def area(self, low: arb, high: arb) -> arb:
+        return area_between(self.mark(low).tails, self.mark(high).tails)
+
+    def heights(self, low: arb, high: arb) -> tuple[arb, arb]:
+        return bounds(self.frames(), spot(self.point(logistic(low))), spot(self.point(logistic(high))))
+
+    def view(self, panel: "Panel", weighted: bool) -> "View":
+        key = panel.key, weighted, ctx.prec
+        if key not in self._views:
+            self._views[key] = View(self, panel, weighted)
+        return self._views[key]
+
+
+class Panel:
+    """u = centre + half_width · t, for -1 ≤ t ≤ 1."""
+
+    def __init__(self, low: arb, high: arb) -> None:
+        self.key = _key(low), _key(high)
+        self.half_width, self.unit = (high - low) / 2, logistic((low + high) / 2)
+        self._bend = arb_series([], prec=0)
+
+    def bend(self) -> arb_series:
+        if self._bend.prec < ctx.cap:
+            self._bend = bend(self.unit, self.half_width)
+        return self._bend
+
+
+class View:
+    """A stretch's density on a panel; if weighted, times dx/dt.
+
+    With P the share of x that is due to `stop`, a step w in u moves log x by (P - unit) w + bend(P) - bend(unit).
+    """
+
+    def __init__(self, stretch: Stretch, panel: Panel, weighted: bool) -> None:
+        self.frames, self.panel, unit = stretch.frames(), panel, panel.unit
+        self.at, self.speed = spot(stretch.point(unit)), stretch.width * unit.x * unit.y  # dx/du
+        self.rates = self.speed / self.at.point.x, -self.speed / self.at.point.y
+        self.shares = [
+            None if first.is_zero() or last.is_zero() else Point(last * unit.x / here, first * unit.y / here)
+            for first, last, here in zip(*stretch.ends, self.at.point, strict=True)
+        ]
+        # The logarithm of the weight is level + drift · w - pull · bend(unit).
+        self.level = (self.speed * panel.half_width).log() if weighted else arb(0)
+        self.drift, self.pull = (unit.y - unit.x, 2) if weighted else (arb(0), 0)
+        self._bounds: dict[int, arb] = {}
+        self._series = 0, arb_poly([])
+
+    def bound(self, rho: int) -> arb:
+        """A bound on the complex disc |t| ≤ rho."""
+        if rho not in self._bounds:
+            self._bounds[rho] = self._bound(rho * self.panel.half_width)
+        return self._bounds[rho]
+
+    def _bound(self, radius: arb) -> arb:
+        """Expand the logarithm in u, which suits a singular end, and in x, which suits a short stretch."""
+        unit = self.panel.unit
+        unit_bend = bend_bound(unit, radius)
+        if not unit_bend.is_finite():
+            return UP
+        bends = [bend_bound(share, radius) if share else arb(0) for share in self.shares]
+        # logistic moves by x y (e^w - 1) / (1 + x (e^w - 1)), and x and y can swap.
+        reach = radius.expm1() / (1 - unit.x.min(unit.y) * radius.expm1())
+        moves = [abs(rate) * reach for rate in self.rates]
+        rests = [-(-move).log1p() - move for move in moves] if any(self.shares) else [UP, UP]
+        total = arb(0)
+        for frame in self.frames:
+            slope = frame.alpha * self.rates[0] + frame.beta * self.rates[1]
+            in_u = abs(slope + self.drift) * radius + abs(frame.alpha + frame.beta + self.pull) * unit_bend
+            in_x = abs(slope) * reach + abs(self.drift) * radius + self.pull * unit_bend
+            growths = [
+                (linear + abs(frame.alpha) * parts[0] + abs(frame.beta) * parts[1]).upper()
+                for linear, parts in ((in_u, bends), (in_x, rests))
+                if parts[0].is_finite() and parts[1].is_finite()
+            ]
+            if not growths:
+                return UP
+            factor = (frame.log_factor(self.at) + self.level + min(growths)).upper().exp()
+            total += factor * self._polynomial_bound(frame, self.speed * reach)
+        return total
+
+    def _polynomial_bound(self, frame: Frame, distance: arb) -> arb:
+        if frame.poly.degree() < 1:
+            return abs(frame.poly[0])
+        around = frame.poly(arb_poly([self.at.point.x, 1]))
+        return arb_poly([abs(coefficient) for coefficient in around.coeffs()])(distance)
+
+    def series(self, terms: int) -> arb_poly:
+        """The first Taylor coefficients in t."""
+        if self._series[0] < terms:
+            self._series = terms, first_terms(terms, self._expand)
+        return self._series[1].truncate(terms)
+
+    def _expand(self) -> arb_series:
+        step, unit_bend = self.panel.half_width, self.panel.bend()
+        log_x, log_y = (
+            arb_series([log, rate * step]) - unit_bend + (bend(share, step) if share else 0)
+            for log, rate, share in zip(self.at[1:], self.rates, self.shares, strict=True)
+        )
+        weight = arb_series([self.level, self.drift * step]) - self.pull * unit_bend
+        result = arb_series([])
+        for frame in self.frames:
+            term = (log_x * frame.alpha + log_y * frame.beta + frame.log_scale + weight).exp()
+            result += term * (_composed(frame.poly, log_x.exp()) if frame.poly.degree() > 0 else frame.poly[0])
+        return result
+
+
+def _composed(poly: arb_poly, x: arb_series) -> arb_series:
+    return reduce(lambda value, coefficient: value * x + coefficient, reversed(poly.coeffs()), arb_series([]))

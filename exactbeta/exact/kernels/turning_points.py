@@ -1,0 +1,219 @@
+"""Every point at which a sum of kernels turns, with proof that there are no others."""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from flint import arb, arb_poly, ctx, fmpq, fmpq_poly
+
+from exactbeta.errors import TooLarge, Undecided
+from exactbeta.exact.algebra import dyadic
+from exactbeta.exact.graph import precision, ratio
+from exactbeta.exact.inspection import ONE, ZERO, ball, is_whole, real, total
+from exactbeta.exact.kernels import polynomials
+from exactbeta.exact.kernels.enclosures import DOWN, UP, Power, Spot, bounds, point_of, slack, spot
+from exactbeta.exact.kernels.kernel import Cell, Term
+from exactbeta.exact.kernels.polynomials import Polynomial
+from exactbeta.exact.kernels.roots import Equation, Search, start_at
+from exactbeta.exact.number import Exact, wrap
+from exactbeta.exact.special.balls import magnitude
+from exactbeta.exact.special.logit import logistic, logit, split
+
+MERGED_DEGREE = 200
+OFF_CENTRE = 0.0123  # symmetric curves turn at u = 0, so don't split there
+WORK = 10**6  # bounds of one term on one interval
+
+
+class Monomial(NamedTuple):
+    """scale · p(x) x^alpha (1-x)^beta, with a positive scale and with p not zero at 0 or 1."""
+
+    scale: Exact
+    alpha: Exact
+    beta: Exact
+    p: tuple[Exact, ...]
+
+    def derivative(self) -> "Monomial | None":
+        scale, alpha, beta, p = self
+        p = tuple((alpha + k) * c - (alpha + beta + k - 1) * d for k, (d, c) in enumerate(pairwise((ZERO, *p, ZERO))))
+        alpha, beta = alpha - 1, beta - 1
+        while p and p[-1] == 0:
+            p = p[:-1]
+        while p and p[0] == 0:
+            alpha, p = alpha + 1, p[1:]
+        while p and total(p) == 0:
+            beta, p = beta + 1, tuple(accumulate(p[:-1]))
+        return Monomial(scale, alpha, beta, p) if p else None
+
+    def at(self, x: Exact) -> Exact:
+        return self.scale * polynomials.value_at(self.p, x) * x**self.alpha * (1 - x) ** self.beta
+
+    def power(self, alpha: Exact = ZERO, beta: Exact = ZERO) -> Power:
+        """As balls, divided by x^alpha (1-x)^beta."""
+        poly = arb_poly([ball(c) for c in self.p])
+        return Power(ball(self.scale).log(), ball(self.alpha - alpha), ball(self.beta - beta), poly)
+
+
+def _derivatives(monomials: Sequence[Monomial]) -> list[Monomial]:
+    return [found for monomial in monomials if (found := monomial.derivative())]
+
+
+def _merged(monomials: list[Monomial]) -> fmpq_poly | None:
+    """A polynomial with the sign of the sum, where the terms add up to one times a power of x and of 1 - x.
+
+    That settles what no ball can: terms that cancel, and a slope that touches zero without crossing it.
+    """
+    alpha, beta = min(m.alpha for m in monomials), min(m.beta for m in monomials)
+    shifts = [(m.alpha - alpha, m.beta - beta) for m in monomials]
+    if not all(is_whole(i) and is_whole(j) and i + j <= MERGED_DEGREE for i, j in shifts):
+        return None
+    whole = fmpq_poly()
+    for monomial, (i, j) in zip(monomials, shifts, strict=True):
+        ratios = [ratio(real(x), 2**16) for x in (monomial.scale / monomials[0].scale, *monomial.p)]
+        if None in ratios:
+            return None
+        weight, *coefficients = (fmpq(*exact) for exact in ratios if exact)
+        whole += weight * fmpq_poly(coefficients) * polynomials.X ** int(i) * polynomials.Y ** int(j)
+    return whole
+
+
+class PolynomialRoot(Equation):
+    """q(x) = 0, where q crosses zero once between lo and hi, upwards if `direction` is 1."""
+
+    def __init__(self, q: Polynomial, direction: int, lo: Exact, hi: Exact) -> None:
+        self.q, self.direction, self.lo, self.hi = q, direction, lo, hi
+        self.slack, self.search = 2 * max(map(abs, q)).bit_length(), start_at(OFF_CENTRE, 1.0)
+
+    def rising(self, u: arb) -> arb:
+        x, y = logistic(u)
+        return self.direction * arb_poly(list(self.q))(ball(self.lo) * y + ball(self.hi) * x)
+
+    def holds(self, x: Exact) -> bool:
+        return polynomials.value_at(self.q, x) == 0
+
+
+def _polynomial_turns(poly: fmpq_poly) -> tuple[int, list[Exact]]:
+    if poly.is_zero():
+        return 0, []
+    q = polynomials.factored(polynomials.sign_changing_part(poly)).rest
+    direction = 1 if q[0] > 0 else -1
+    return direction, [
+        wrap(lo) if lo == hi else PolynomialRoot(q, -direction * (-1) ** i, wrap(lo), wrap(hi)).root()
+        for i, (lo, hi) in enumerate(polynomials.sign_changes(fmpq_poly(list(q)), fmpq(0), fmpq(1)))
+    ]
+
+
+class Turn(Equation):
+    """Σ monomials = 0, where the sum crosses zero once between two logits, upwards if `direction` is 1."""
+
+    lo, hi = ZERO, ONE
+
+    def __init__(self, monomials: tuple[Monomial, ...], direction: int, low: Exact, high: Exact, slack: int) -> None:
+        self.monomials, self.direction, self.slack = monomials, direction, slack
+        with precision(4096):
+            ends = ball(low), ball(high)
+            self.search = Search(*ends, ((ends[0] + ends[1]) / 2).mid(), ((ends[1] - ends[0]) / 8).mid())
+        self._powers: tuple[int, list[Power]] = 0, []
+
+    def rising(self, u: arb) -> arb:
+        if self._powers[0] < ctx.prec:
+            self._powers = ctx.prec, [monomial.power() for monomial in self.monomials]
+        at = spot(logistic(u))
+        # Dividing by the factors' sum keeps the values in a deep valley fit for secants.
+        factors = [power.log_factor(at).exp() for power in self._powers[1]]
+        values = (factor * power.poly(at.point.x) for factor, power in zip(factors, self._powers[1], strict=True))
+        return self.direction * sum(values, arb(0)) / sum(factors, arb(0))
+
+    def holds(self, x: Exact) -> bool:
+        return total(monomial.at(x) for monomial in self.monomials) == 0
+
+
+def _sign(low: arb, high: arb) -> int:
+    return (low > 0) - (high < 0)
+
+
+class _Scan:
+    """Bisect in u = logit x until, on each interval, the slope keeps its sign or is monotone."""
+
+    def __init__(self, slopes: list[Monomial]) -> None:
+        alpha, beta = min(m.alpha for m in slopes), min(m.beta for m in slopes)
+        self.slopes = [m.power() for m in slopes]
+        self.leading = [m.power(alpha, beta) for m in slopes]  # the slope's sign, and finite at 0 and 1
+        self.bends = [m.power() for m in _derivatives(slopes)]
+
+    def slope(self, at: Spot) -> arb:
+        return sum((power.value(at) for power in self.slopes), arb(0))
+
+    def signs(self, left: Spot, right: Spot) -> tuple[int, int] | None:
+        """The slope's signs at both ends, where it changes sign at most once between them."""
+        if not (left.log_x.is_finite() and right.log_y.is_finite()):
+            found = _sign(*bounds(self.leading, left, right))
+            return (found, found) if found else None
+        first, last = self.slope(left), self.slope(right)
+        ends = _sign(first, first), _sign(last, last)
+        if 0 in ends:
+            return None
+        low, high = bounds(self.bends, left, right) if self.bends else (arb(1), arb(1))
+        if _sign(low, high):
+            return ends
+        width = (right.point.x - left.point.x).abs_upper().min((left.point.y - right.point.y).abs_upper())
+        if ends[0] == ends[1] and (
+            abs(first + last) > abs(low).max(abs(high)) * width or _sign(*bounds(self.slopes, left, right))
+        ):
+            return ends
+        return None
+
+    def run(self, start: arb, stop: arb) -> tuple[int, list[tuple[arb, arb]]]:
+        """The slope's first sign, and an interval around each change of sign."""
+        pending, first, changes = [(start, stop)], 0, []
+        for _ in range(max(WORK // len(self.slopes), 500)):
+            low, high = pending.pop()
+            if ends := self.signs(spot(logistic(low)), spot(logistic(high))):
+                first = first or ends[0]
+                changes += [(low, high)] if ends[0] != ends[1] else []
+            elif high - low < arb(2) ** -80 or low > 2**200 or high < -(2**200):
+                raise Undecided("could not prove where the density turns: its slope is too close to zero somewhere")
+            else:
+                middle = split(low, high, OFF_CENTRE)
+                if (high - low).is_finite() and abs(middle) < (offset := (high - low) * OFF_CENTRE):
+                    middle = (2 * offset).mid()
+                pending += [(middle, high), (low, middle)]
+            if not pending:
+                return first, changes
+        raise TooLarge("finding every peak of this mixture takes too many steps; use interval(), or fewer components")
+
+
+def turns(cell: Cell) -> tuple[int, list[Exact]]:
+    """Whether the cell's sum first rises (1), falls (-1) or is flat (0), and the points inside at which that flips."""
+    slopes = _derivatives([_monomial(term) for term in cell.terms])
+    if not slopes:
+        return 0, []
+    if len(slopes) == 1 and len(slopes[0].p) <= 2:
+        constant, *linear = slopes[0].p
+        direction = 1 if constant > 0 else -1
+        points = [x for x in (-constant / c for c in linear) if x > 0]
+    elif (merged := _merged(slopes)) is not None:
+        direction, points = _polynomial_turns(merged)
+    else:
+        direction, points = _scanned(slopes, cell)
+    passed = sum(x <= cell.lo for x in points)
+    return direction * (-1) ** passed, [x for x in points[passed:] if x < cell.hi]
+
+
+def _monomial(term: Term) -> Monomial:
+    scale, kernel = term
+    return Monomial(scale, kernel.a - 1, kernel.b - 1, tuple(map(Exact, kernel.q)))
+
+
+def _scanned(slopes: list[Monomial], cell: Cell) -> tuple[int, list[Exact]]:
+    with precision(64):
+        spare = slack(cell.terms) + max(max(magnitude(ball(c)) for c in m.p) for m in slopes)
+    with precision(128 + max(spare, 0)):
+        # A turn may lie exactly on an end of the cell, so scan a little further.
+        start, stop = (logit(point_of(x)) for x in (cell.lo, cell.hi))
+        start = (start - 1e-9).lower() if start.is_finite() else DOWN
+        stop = (stop + 1e-9).upper() if stop.is_finite() else UP
+        direction, changes = _Scan(slopes).run(start, stop)
+    return direction, [
+        Turn(tuple(slopes), -direction * (-1) ** i, wrap(dyadic(low)), wrap(dyadic(high)), max(spare, 0)).root()
+        for i, (low, high) in enumerate(changes)
+    ]

@@ -1,0 +1,76 @@
+"""Where a statement is claimed: what the way that it is written says about its symbols."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import sympy
+from sympy.concrete.expr_with_intlimits import ExprWithIntLimits
+
+from exactbeta.exact.held import Power
+from exactbeta.exact.proof.facts import Claim, Facts, claims_of, gamma_arguments
+from exactbeta.exact.proof.normal_form import Unprovable
+from exactbeta.exact.proof.unevaluated import binds, is_plain, minus, parts
+
+
+def domain(exprs: Iterable[Any], where: Iterable[Any] = ()) -> Facts:
+    """The relations `where`, with no division by zero and every B in its range.
+
+    A symbol with no assumptions in the limits of a sum or product is a count.
+    """
+    exprs = list(exprs)
+    sums: list[Any] = [part for part in parts(*exprs) if isinstance(part, ExprWithIntLimits)]
+    indices = {limit[0] for each in sums for limit in each.args[1:]}
+    ends = parts(*(end for each in sums for limit in each.args[1:] for end in limit[1:]))
+    counts = [end for end in ends if is_plain(end) and end not in indices]
+    claims: list[Claim] = [(kind, count) for count in counts for kind in ("whole", "nonnegative")]
+    stated = [claim for relation in where for claim in claims_of(relation)]
+    facts = Facts().given([*stated, *claims, *written(*exprs)])
+    poles = [x for x in _gammas(*exprs) if facts.is_whole(x)]  # Γ of a whole number is positive or at a pole
+    facts = facts.given(("positive", x) for x in poles)
+    if not facts.is_consistent():
+        raise Unprovable
+    return facts
+
+
+def written(*exprs: Any) -> Iterator[Claim]:
+    """What must be so for the formulas to have a value."""
+    for part in always_taken(*exprs):
+        if isinstance(part, sympy.beta | sympy.loggamma | sympy.betainc | sympy.betainc_regularized):
+            yield from (("positive", shape) for shape in part.args[:2])
+        elif isinstance(part, sympy.Pow | Power) and part.args[1].is_Rational and part.args[1].p < 0:
+            yield "nonzero", part.args[0]
+
+
+def within_ranges(facts: Facts, *exprs: Any) -> Facts:
+    """The facts, with every Γ at a positive argument and every incomplete B within [0, 1], if that can be.
+
+    Both have values elsewhere too, so this serves only to show that integrals converge, and never in algebra.
+    """
+    claims: list[Claim] = [("positive", x) for x in _gammas(*exprs)]
+    for part in always_taken(*exprs):
+        if isinstance(part, sympy.betainc | sympy.betainc_regularized):
+            claims += [("nonnegative", x) for end in part.args[2:] for x in (end, minus(sympy.S.One, end))]
+    ranged = facts.given([*written(*exprs), *claims])
+    return ranged if ranged is facts or ranged.is_consistent() else facts
+
+
+def _gammas(*exprs: Any) -> Iterator[Any]:
+    for part in always_taken(*exprs):
+        if isinstance(part, sympy.gamma | sympy.factorial) and not part.args[0].is_Rational:
+            yield from gamma_arguments(part)
+
+
+def always_taken(*exprs: Any) -> Iterator[Any]:
+    """The parts that are worked out at every value: none in a case or a sum, and none that holds a bound variable."""
+    seen, pending = set(), list(exprs)
+    while pending:
+        node = pending.pop()
+        if not node.args or node in seen:
+            continue
+        seen.add(node)
+        if isinstance(node, sympy.Integral):
+            variables = {limit[0] for limit in node.args[1:]}
+            yield from (part for part in always_taken(node.args[0]) if variables.isdisjoint(parts(part)))
+        elif isinstance(node, sympy.Add | sympy.Mul | sympy.Pow | sympy.Function) and not binds(node):
+            yield node
+            pending += () if isinstance(node, sympy.Piecewise) else node.args

@@ -1,0 +1,1 @@
+"""Answers on arrays, in floats."""

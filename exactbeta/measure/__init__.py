@@ -1,0 +1,1 @@
+"""Bayes' rule on mixtures of atoms and slabs."""

@@ -1,0 +1,32 @@
+"""Whether two measures are the same distribution."""
+
+from exactbeta.exact import Exact, theta
+from exactbeta.exact.conditional import as_number
+from exactbeta.exact.inspection import same
+from exactbeta.exact.kernels.kernel import cells
+from exactbeta.measure.measure import Measure
+from exactbeta.measure.pieces import Atom, Slab
+
+
+def equivalent(first: Measure, second: Measure) -> bool:
+    """The same atoms, and the same density between every two breaks, however they are split into pieces."""
+    if same(first, second):
+        return True
+    one, other = first.single, second.single
+    if isinstance(one, Atom) and isinstance(other, Atom):
+        return one.x == other.x
+    if isinstance(one, Slab) and isinstance(other, Slab):
+        return one.q == other.q and all(x == y for x, y in zip(one.data[:4], other.data[:4], strict=True))
+    mine, theirs = first.merged, second.merged
+    if mine.keys() == theirs.keys() and all(mine[key][0] == theirs[key][0] for key in mine):
+        return True
+    if first.mean != second.mean or any(first.pmf(x) != second.pmf(x) for x in first.atoms[0] + second.atoms[0]):
+        return False
+    signed = [*first.terms, *((-scale, slab) for scale, slab in second.terms)]
+    return all(cell.at(Exact(theta)) == 0 for cell in cells(signed))
+
+
+def equivalent_hash(measure: Measure) -> int:
+    """Equal measures have equal means, and a formula for a mean may be a number in disguise."""
+    mean = as_number(measure.mean)
+    return 0 if mean is None else hash(float(mean))

@@ -1,0 +1,196 @@
+"""Drawing in one Axes, which may hold several subjects."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.container import BarContainer
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import MaxNLocator, ScalarFormatter
+from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
+
+from exactbeta.plots.captions import Bands, Caption
+from exactbeta.plots.curves import Shape, Span, hull
+from exactbeta.plots.labels import power_of_ten
+from exactbeta.plots.options import Options
+
+SKY, DEEP, GREY, AMBER = "#87ceeb", "#2b7bb0", "#8c8c8c", "#d9822b"
+COLORS = (SKY, AMBER, "#3f9b5c", "#8a62b3", "#c44e52", "#8c564b", "#d667b5", "#8f9420", "#1a9e9e", "#34495e")
+FEW_BARS = 80
+
+
+class _Heights(MaxNLocator):
+    """Ticks for a y axis whose lower end is room for labels, and not negative values."""
+
+    def __init__(self) -> None:
+        super().__init__(nbins=5, steps=[1, 2, 5, 10])
+
+    def tick_values(self, vmin: float, vmax: float) -> Any:
+        return [tick for tick in super().tick_values(max(vmin, 0), vmax) if 0 <= tick <= vmax]
+
+
+class _Numbers(ScalarFormatter):
+    """Tick labels in full, but for a shared power of ten."""
+
+    def __init__(self, least: int, most: int) -> None:
+        super().__init__(useOffset=False, useMathText=False)
+        self.set_powerlimits((least, most))
+
+    def get_offset(self) -> str:
+        exponent = super().get_offset().removeprefix("1e")
+        return exponent and f"×{power_of_ten(exponent)}"
+
+
+class Panel(Artist):
+    """Collects the subjects of an Axes; `finish` sets the scales and writes the text for them all, afresh.
+
+    It is an invisible artist, so that it stays with its Axes until that is cleared.
+    """
+
+    view: Span
+    color: Any  # of the latest subject
+
+    def __init__(self, ax: Axes) -> None:
+        super().__init__()
+        self.set(visible=False, in_layout=False)
+        self.ax, self.floor = ax, ax.get_ylim()[1] if ax.has_data() else 0.0  # the height of bars and other data
+        self.captions: list[Caption] = []
+        self.curves: list[tuple[Shape, Any, list[Artist]]] = []
+        self.histograms: list[BarContainer] = []
+        self.strips: list[tuple[Span, Any, float]] = []
+        self.rules: set[float] = set()
+        self.has_density, self.tallest_stem, self.stem_mass, self.stem_scale = False, 0.0, 0.0, Affine2D()
+        self.redrawn: list[Artist] = []
+        ax.add_artist(self)
+
+    @classmethod
+    def begin(cls, ax: Axes, view: Span, options: Options) -> "Panel":
+        """The panel of an Axes, ready for one more subject, which gets the next colour."""
+        panel = next((artist for artist in ax.artists if isinstance(artist, cls)), None) or cls(ax)
+        panel.view = options.xlim or (hull(view, ax.get_xlim()) if ax.has_data() else view)
+        panel.color = options.color or COLORS[len(panel.captions) % len(COLORS)]
+        panel.captions.append(Caption(DEEP if panel.color is SKY else panel.color))
+        return panel
+
+    @property
+    def caption(self) -> Caption:
+        return self.captions[-1]
+
+    def note(self, *texts: str) -> None:
+        self.caption.notes += texts
+
+    def show(self, shape: Shape, label: str | None = None) -> None:
+        """Draw a density and its atoms."""
+        self.has_density |= len(shape.x) > 0
+        self.curve(shape, self.color, label)
+        self.stems(shape, self.color, label)
+
+    def curve(self, shape: Shape, color: Any, label: str | None, fill: float = 0.25, **style: Any) -> None:
+        if len(shape.x):
+            style = {"linewidth": 2.2, "zorder": 3} | style
+            self.curves.append((shape, color, [*self.ax.plot(shape.x, shape.y, color=color, label=label, **style)]))
+            if fill:
+                self.fill((-np.inf, np.inf), color, fill)
+
+    def fill(self, span: Span, color: Any, alpha: float) -> None:
+        """Colour the area under the latest curve between two values."""
+        shape, _, artists = self.curves[-1]
+        lo, hi = np.clip(span, shape.x[0], shape.x[-1])
+        x = np.concatenate([[lo], shape.x[(lo < shape.x) & (shape.x < hi)], [hi]])
+        # Heights far off the page would overflow the renderer's coordinates.
+        y = np.interp(x, shape.x, shape.y).clip(max=1e3 * shape.top(self.view))
+        artists.append(self.ax.fill_between(x, y, color=color, alpha=alpha, linewidth=0, zorder=2))
+
+    def stems(self, shape: Shape, color: Any, label: str | None) -> None:
+        kept = (self.view[0] <= shape.points) & (shape.points <= self.view[1])
+        x, y, few = shape.points[kept], shape.masses[kept], kept.sum() <= 60
+        if y.max(initial=0) > 1e-6 * self.has_density:
+            style = {"color": color, "transform": self.stem_scale + self.ax.transData, "zorder": 4, "clip_on": False}
+            self.ax.vlines(x, 0, y, linewidth=2.2 if few else 0.8, alpha=1 if few else 0.5, **style)
+            self.ax.plot(x, y, "o", markersize=6 if few else 1.5, label=None if len(shape.x) else label, **style)
+            self.tallest_stem, self.stem_mass = max(self.tallest_stem, y.max()), max(self.stem_mass, shape.masses.sum())
+
+    def bars(self, shape: Shape, colors: Any) -> None:
+        """Draw a bar for each count. Those of several subjects stand side by side or, if thin, show through."""
+        self.histograms.append(self.ax.bar(shape.points, shape.masses, color=colors, linewidth=0))
+        self.floor, count = max(self.floor, shape.masses.max()), len(self.histograms)
+        few = (self.view[1] - self.view[0]) * count < FEW_BARS
+        for place, bars in enumerate(self.histograms):
+            left, width = (0.8 * place / count - 0.4, 0.8 / count) if few else (-0.5, 1)
+            for bar in bars:
+                bar.set(x=round(bar.get_center()[0]) + left, width=width, alpha=None if few or count == 1 else 0.55)
+
+    def strip(self, span: Span, color: Any, alpha: float) -> None:
+        """Colour a strip of the x axis, behind the data."""
+        if (span, color, alpha) not in self.strips:
+            self.strips.append((span, color, alpha))
+
+    def _scale_stems(self, top: float) -> float:
+        """The height of the tallest stem. A density has other units, so beside one the stems get their own axis."""
+        if not (self.has_density and self.tallest_stem):
+            return self.tallest_stem
+        # The tallest stem stands above the curves once the atoms hold about half of the mass.
+        height = (top or 1) * min(1.25, 2.5 * self.stem_mass)
+        scale = height / self.tallest_stem
+        self.stem_scale.clear().scale(1, scale)
+        functions = partial(np.multiply, 1 / scale), partial(np.multiply, scale)
+        right = self.ax.secondary_yaxis("right", functions=functions)
+        right.set_ylabel("probability of a point")
+        right.yaxis.set(major_locator=_Heights(), major_formatter=_Numbers(-3, 5))
+        self.redrawn.append(right)
+        return height
+
+    def _poles(self, shape: Shape) -> list[float]:
+        return [x for x in shape.poles if self.view[0] <= x <= self.view[1]]
+
+    def _cut_poles(self, top: float, share: float) -> None:
+        """End each pole in an arrowhead at the top of the data, which is at this share of the Axes' height."""
+        for shape, color, artists in self.curves:
+            # A predictive has no true poles, only end counts that may tower over the rest.
+            if poles := [x for x in self._poles(shape) if self.has_density or np.interp(x, shape.x, shape.y) > top]:
+                for artist in artists:
+                    artist.set_clip_box(TransformedBbox(Bbox.from_extents(0, 0, 1, share), self.ax.transAxes))
+                # A weak pole is still low at the nearest point that floats can reach.
+                reached = np.interp(poles, shape.x, shape.y).clip(max=top)
+                style: dict[str, Any] = {"color": color, "zorder": 3, "gid": "pole"}
+                self.redrawn.append(self.ax.vlines(poles, reached, top, linewidth=2.2, **style))
+                self.redrawn.append(self.ax.scatter(poles, [top] * len(poles), marker="^", clip_on=False, **style))
+
+    def _backdrop(self, top: float) -> None:
+        for span, color, alpha in self.strips:
+            lo, hi = np.clip(span, *self.view)
+            if lo < hi or self.view[0] < lo < self.view[1]:
+                strip = Rectangle((lo, 0), hi - lo, top, facecolor=(color, alpha), edgecolor=(color, 3 * alpha))
+                self.redrawn.append(self.ax.add_patch(strip))
+        for x in self.rules:
+            self.redrawn.append(self.ax.vlines(x, 0, top, color=GREY, linestyle="--", linewidth=1, zorder=2.5))
+
+    def finish(self, title: str, xlabel: str, ylabel: str | None, whole: bool = False, legend: bool = False) -> None:
+        """With no `ylabel`, the axis is named for its units. `whole` keeps the x ticks to integers."""
+        ax, (start, stop) = self.ax, self.view
+        while self.redrawn:
+            if (artist := self.redrawn.pop()) in ax.get_children():
+                artist.remove()
+        poles = [x for shape, _, _ in self.curves for x in self._poles(shape) if self.has_density]
+        top = max([self.floor, *(shape.top(self.view) for shape, _, _ in self.curves)])
+        top = max(top, self._scale_stems(top)) * (1.2 if poles else 1) or 1
+        bands = Bands(ax, self.captions, legend, bool(poles))
+        self._backdrop(top)
+        self._cut_poles(top, 1 - bands.above)
+        peak = self.curves[-1][0].quantiles([0.5])[0] if self.curves else stop
+        self.redrawn += bands.bars(self.view) + bands.notes(lone_at_right=peak < 0.6 * start + 0.4 * stop)
+        self.redrawn += bands.infinities(poles, self.view)
+        if legend:
+            bands.legend()
+        full = top / (1 - bands.above - bands.below)
+        ax.set(xlim=self.view, ylim=(-bands.below * full, (1 - bands.below) * full), title=title, xlabel=xlabel)
+        ax.set_ylabel(ylabel or ("density" if self.has_density else "probability"))
+        ax.spines[["top", "right"]].set_visible(False)
+        ax.yaxis.set(major_locator=_Heights(), major_formatter=_Numbers(-3, 5))
+        # A narrow view needs long tick labels, and so has room for few.
+        letters = 5 + max(np.log10(max(abs(start), abs(stop)) / (stop - start)), 0) + 2 * whole
+        bins = int(np.clip(bands.width / (letters * 0.9 * bands.size), 2, 7))
+        locator = MaxNLocator(bins, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=1)
+        ax.xaxis.set(major_locator=locator, major_formatter=_Numbers(-4, 7))

@@ -1,0 +1,153 @@
+"""Pictures over θ: one distribution, an inference in three panels, and an inference overlaid in one."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from exactbeta.exact.inspection import rough
+from exactbeta.model.distribution import Distribution
+from exactbeta.model.inference import Inference
+from exactbeta.model.names import equation
+from exactbeta.plots import marks
+from exactbeta.plots.axes import DEEP, GREY, Panel
+from exactbeta.plots.curves import RESOLUTION, Shape, Span, hull, of_distribution, of_likelihood
+from exactbeta.plots.labels import power_of_ten
+from exactbeta.plots.options import Options
+
+WHOLE = (0.0, 1.0)
+SPIKE = 0.04  # a curve that fills less of [0, 1] than this is only a spike there
+WORTHWHILE = 4  # a closer view must magnify by this much
+LONGEST_NAME = 60
+
+
+def name_of(distribution: Distribution) -> str:
+    """beta(3,3), as the textbook writes it."""
+    name, count = str(distribution), len(distribution.measure.parts)
+    if count == 1:
+        return name.replace(", ", ",")
+    spans = sorted((rough(slab.lo), rough(slab.hi)) for _, slab in distribution.measure.slabs)
+    if len(spans) == count and all(left[1] <= right[0] for left, right in pairwise(spans)):
+        return f"piecewise({count:,} pieces)"
+    if len(name) > LONGEST_NAME:
+        return f"mixture({count} components)" if spans else f"discrete({count} points)"
+    return name
+
+
+def _width(span: Span) -> float:
+    return span[1] - span[0]
+
+
+def including(view: Span, options: Options, bounds: Span) -> Span:
+    """A view, widened to take in a ROPE or a shaded area's edge if near."""
+    width = _width(view)
+    edges = [x for ends in (options.rope, options.shade) if ends for x in marks.floats(ends)]
+    near = [(x - width / 12, x + width / 12) for x in edges if view[0] - 3 * width < x < view[1] + 3 * width]
+    lo, hi = hull(view, *near)
+    return max(lo, bounds[0]), min(hi, bounds[1])
+
+
+def _extent(shape: Shape) -> Span:
+    lo, hi = shape.bulk()
+    if not len(shape.x) and len(shape.points) > 1 and lo == hi:  # one atom has all the mass, so show its neighbours
+        gap = np.sort(abs(shape.points - lo))[1]
+        lo, hi = lo - 10 * gap, hi + 10 * gap
+    return max(lo, 0), min(hi, 1)
+
+
+def _view(*shapes: Shape) -> Span:
+    """[0, 1], unless one of the shapes is only a spike there and a much closer view holds them all."""
+    extents = [_extent(shape) for shape in shapes]
+    lo, hi = hull(*extents)
+    spikes = [extent for extent in extents if RESOLUTION * extent[1] + 1e-200 < _width(extent) < SPIKE]
+    if not spikes or WORTHWHILE * (hi - lo) > 1:
+        return WHOLE
+    margin = (hi - lo - max(map(_width, extents))) / 12  # a narrow shape's own margin is too small to see
+    return max(lo - margin, 0), min(hi + margin, 1)
+
+
+def _views(prior: Shape, likelihood: Shape, posterior: Shape, options: Options) -> tuple[Span, Span]:
+    """The prior's view, and that of the likelihood and the posterior, which is the same unless it is much closer."""
+    close = including(_view(likelihood, posterior), options, WHOLE)
+    wide = hull(_view(prior, likelihood, posterior), close)
+    return wide, close if WORTHWHILE * _width(close) < _width(wide) and not options.xlim else wide
+
+
+def _xlabel(panel: Panel, options: Options) -> str:
+    return "θ" if panel.view == WHOLE or options.xlim else "θ (zoomed in)"
+
+
+def _data(inference: Inference) -> str:
+    return f"D = {inference.heads}H,{inference.tails}T"
+
+
+def _evidence(inference: Inference) -> str:
+    return equation("P(D)", inference.evidence, longest=24)
+
+
+def _mark(panel: Panel, distribution: Distribution, shape: Shape, options: Options) -> None:
+    marks.densest(panel, distribution, options)
+    marks.areas(panel, shape, "θ", distribution.prob, options)
+
+
+def distribution(subject: Distribution, axes: Sequence[Axes], options: Options) -> None:
+    """One distribution. In an Axes that is in use, the view grows only as much as it must."""
+    shape, name = of_distribution(subject), options.label or name_of(subject)
+    extent = _extent(shape)
+    view = extent if axes[0].has_data() and _width(extent) else _view(shape)
+    panel = Panel.begin(axes[0], including(view, options, WHOLE), options)
+    panel.show(shape, name)
+    panel.note(name)
+    _mark(panel, subject, shape, options)
+    panel.finish(axes[0].get_title(), _xlabel(panel, options), "P(θ)")
+
+
+def three_panels(inference: Inference, axes: Sequence[Axes], options: Options) -> None:
+    prior, posterior = of_distribution(inference.prior), of_distribution(inference.posterior)
+    likelihood, exponent = of_likelihood(*inference.counts)
+    wide, close = _views(prior, likelihood, posterior, options)
+    top, middle, bottom = (Panel.begin(ax, view, options) for ax, view in zip(axes, (wide, close, close), strict=True))
+    top.show(prior)
+    top.note(name_of(inference.prior))
+    middle.show(likelihood)
+    middle.note(_data(inference))
+    bottom.show(posterior)
+    bottom.note(options.label or name_of(inference.posterior), _evidence(inference))
+    _mark(bottom, inference.posterior, posterior, options)
+    xlabel = _xlabel(bottom, options)
+    if close != wide:
+        least = _width(wide) / 80  # wide enough to see, even at an edge
+        centre = np.clip(sum(close) / 2, wide[0] + least / 2, wide[1] - least / 2)
+        top.strip(hull(close, (centre - least / 2, centre + least / 2)), GREY, 0.3)
+        top.note("grey strip: the zoomed range")
+        xlabel = "θ (zoomed in on the grey strip)"
+    units = f"\n{'in units of' if exponent > -(10**10) else '÷'} {power_of_ten(exponent)}" if exponent else ""
+    top.finish("Prior", _xlabel(top, options), "P(θ)")
+    middle.finish("Likelihood", xlabel, f"P(D|θ){units}")
+    bottom.finish("Posterior", xlabel, "P(θ|D)")
+
+
+def overlaid(inference: Inference, axes: Sequence[Axes], options: Options) -> None:
+    """The likelihood is scaled to area 1. Where there are only atoms, it is scaled to be as tall as they are."""
+    prior, posterior = of_distribution(inference.prior), of_distribution(inference.posterior)
+    likelihood, _ = of_likelihood(*inference.counts)
+    _, view = _views(prior, likelihood, posterior, options)
+    own = including(_view(posterior), options, WHOLE)  # a spike would flatten the curves that share its y axis
+    panel = Panel.begin(axes[0], own if WORTHWHILE * _width(own) < _width(view) else view, options)
+    panel.has_density |= bool(len(prior.x) or len(posterior.x))
+    tallest = max(prior.masses.max(initial=0), posterior.masses.max(initial=0))
+    likelihood = likelihood.scaled(1 / likelihood.height)
+    likelihood = likelihood.scaled(1 / likelihood.area if panel.has_density and len(likelihood.x) else tallest or 1)
+    before, after = name_of(inference.prior), options.label or name_of(inference.posterior)
+    short = options.label or len(before + after) <= LONGEST_NAME
+    for shape, color, name, style in (
+        (prior, GREY, f"prior: {before}" if short else "prior", {"linestyle": "--", "linewidth": 1.6}),
+        (likelihood, DEEP, "likelihood (scaled)", {"linestyle": ":", "linewidth": 1.8, "zorder": 3.5}),
+    ):
+        panel.curve(shape, color, name, 0, **style)
+        panel.stems(shape, color, name)
+    panel.show(posterior, f"posterior: {after}" if short else "posterior")
+    panel.note(_data(inference), _evidence(inference))
+    _mark(panel, inference.posterior, posterior, options)
+    panel.finish("Prior, likelihood and posterior", _xlabel(panel, options), None, legend=True)
