@@ -368,3 +368,46 @@ def test_sides_are_read_as_numbers_and_never_evaluated():
         Step(x, x, None)
     with pytest.raises(eb.InvalidInput, match=r"steps\[0\]"):
         Derivation([(x, x, "A tuple.")])
+
+
+def test_a_bound_variable_is_a_symbol_and_no_name_hides_it():
+    entry, y, i, name = sympy.IndexedBase("y")[1], sympy.Symbol("y"), sympy.Symbol("i"), sympy.Symbol
+    by_x, by_y = (sympy.Subs(Derivative(x + 2 * y, variable), (x, y), (0, 0)) for variable in (x, y))
+    nested = [sympy.Subs(sympy.Subs(Derivative(f(x, y), variable), x, 0), y, 0) for variable in (x, y)]
+    for lhs, rhs in [
+        (Integral(entry, (entry, 0, 1)), entry),
+        (Sum(theta**entry, (entry, 0, 1)), 2 * theta**entry),
+        (sympy.Subs(theta**2 * (1 - theta), 1 - theta, y), theta**2 * (1 - theta)),
+        (a * by_x + b * by_y, a + b),
+        nested,
+        (area(theta * name("P(D|θ,N)")), name("P(D|θ,N)") / 2),
+        (Derivative(name("L(θ,D)"), theta), 0),
+        (Sum(name("y_i"), (i, 1, n)), n * name("y_i")),
+        (Integral(name("f(x)"), (x, 0, 1)), name("f(x)")),
+        (Derivative(entry, name("y_1")), 0),
+    ]:
+        assert verdict(lhs, rhs) == "undecided"
+        with pytest.raises(AssertionError, match="could not decide"):
+            eb.testing.assert_equal(lhs, rhs)
+
+
+def test_an_empty_range_lends_no_facts():
+    m, i, y = sympy.symbols("m i y")
+    for lhs in (Sum(Integral(x ** (m - 1), (x, 0, 1)), (i, 1, m)), Sum(1 / m, (i, 1, m))):
+        assert verdict(lhs, 1) != "proved"  # at m = 0 the sum is empty
+        assert Derivation([Step(lhs, 1, "", where=[m > 0])]).check() == ("proved",)
+    assert verdict(Integral(Integral(x ** (theta - 1), (x, 0, 1)), (y, 0, theta)), 1) != "proved"
+
+
+def test_a_derivative_brings_in_no_division_and_its_work_is_capped():
+    p = sympy.Symbol("p", positive=True)
+    slope = (p + 2) * theta ** (p + 1)
+    assert verdict(Derivative(theta ** (p + 2), theta), slope) == "proved"
+    assert verdict(Derivative(theta ** (p + 2), theta), Piecewise((42, sympy.Eq(theta, 0)), (slope, True))) != "proved"
+    assert verdict(Derivative(sympy.exp(sympy.sin(x)), (x, 600)), 0) == "undecided"
+
+
+def test_a_condition_on_a_parameter_does_not_reach_the_result():
+    p = sympy.Symbol("p")
+    with pytest.raises(AssertionError, match="does not end on the result"):
+        assert_derivation(Derivation([Step(f(p), p, "", True, p > 0), Step(p, p, "")]), ends_on=Abs(p))

@@ -185,3 +185,21 @@ def test_any_text_is_marked_or_refused(text):
             assert_equal(text, expected)
     with pytest.raises((AssertionError, eb.InvalidInput, eb.TooLarge)):
         assert_density(f"({text}) θ^8/97")
+
+
+@pytest.mark.parametrize("text", ["1 + c(2θ-1)", "(1+cθ)/(1+c/2)", "2θ + c - abs(c)"])
+def test_a_symbol_that_is_no_shape_or_weight_has_no_usual_range(text):
+    with pytest.raises(AssertionError):
+        assert_density(text)
+
+
+def test_a_kernel_is_compared_inside_its_stated_range():
+    x = sympy.Symbol("x")
+    assert_equal(1 - 3 * theta, abs(1 - 3 * theta), up_to_constant=True, where=[3 * theta < 1])
+    assert_equal(2 * (x - 1), abs(x - 1), up_to_constant=True, where=[x > 2])
+
+
+@pytest.mark.parametrize("text", ["2,772 θ^5 (1-θ)^5", "0,5 θ", "e^-2θ^2", "e^2θ²", "2^-aθ^2", "0.(3)", "0.1(6) θ"])
+def test_what_readers_take_in_two_ways_is_refused(text):
+    with pytest.raises(eb.InvalidInput, match="position"):
+        assert_equal(text, eb.beta(6, 6))

@@ -158,12 +158,15 @@ def samples(formula: sympy.Expr, most: int, claims: Sequence[Claim] = ()) -> Ite
     return islice(_Domain([formula], claims).samples(), most)
 
 
-def inner_points(first: Any, second: Any, symbol: Any) -> list[Any]:
-    """A value between 0 and 1 in each case that two formulas set apart, and a few others."""
+def inner_points(first: Any, second: Any, symbol: Any, claims: Sequence[Claim]) -> list[Any]:
+    """A value between 0 and 1 in each case that two formulas set apart, a few others, and some that meet the claims."""
     name = canonical(symbol.name)
     domain = _Domain([first, second])
     inner = [x for x in domain.landmarks(name) if 0 < x < 1 and x not in domain.cuts[name]]
-    return [x for x in (*inner, *(sympy.Rational(n, 23) for n in (11, 7, 19))) if x not in domain.cuts.get(name, ())]
+    inner += [sympy.Rational(n, 23) for n in (11, 7, 19)]
+    if any(symbol in parts(formula) for _, formula in claims) or not sympy.check_assumptions(inner[-1], symbol):
+        inner += [sympy.Rational(str(point[name])) for point in samples(symbol, 3, claims)]
+    return [x for x in inner if x not in domain.cuts.get(name, ())]
 
 
 def counterexample(x: Value, y: Value, claims: Sequence[Claim] = (), at_cuts: bool = True) -> Point | None:

@@ -1,5 +1,7 @@
 """An answer as it is handed in, read as a number, a formula, a distribution or a pair."""
 
+import re
+import reprlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -39,6 +41,12 @@ def _from_text(text: str, name: str, other: Any) -> Any:
         if not (is_pair or set(text) - set("0123456789,./ ")) and text.strip():  # it is a number, or nothing
             raise
     answer = parse(text, name, symbols)
+    expects_one = other is not None and not isinstance(other, tuple | list | sympy.Tuple | str)
+    if type(answer) is tuple and expects_one and (comma := re.search(r"(?<=\d),\d", text)):
+        raise InvalidInput(
+            f"{name}={reprlib.repr(text)} can't be read at position {comma.start()} (counting from 0): "
+            "in a formula, write a number with no comma, as in 2772 or 0.5"
+        )
     if not isinstance(answer, Shapes):
         return answer
     is_distribution = name != "actual" or theta.name in symbols  # against a number, it is the function

@@ -227,17 +227,27 @@ def _check_unambiguous(tree: Any) -> None:
             first = after
             while first.data in ("power", "raised", "factorial"):
                 first = first.children[0]
-            # In e^-2θ the exponent may or may not run on. In p^3q^5 it plainly does not.
-            runs_on = before.data == "power" and before.children[1].data != "group" and after.data == "name"
-            if runs_on and after.meta.start_pos <= before.meta.end_pos:
+            if _may_run_on(before, after, first):
                 raise _Unreadable(after.meta.start_pos, "is this part of the exponent? Use brackets or a space")
             is_mixed = before.data == "number" and first.data == "fraction" and _is_of_numbers(first)
+            is_decimal = before.data == "number" and "." in before.children[0]
+            is_recurring = is_decimal and first.data == "group" and first.children[0].data == "number"  # 0.1(6)
             if (
                 before.data in ("bare_call", "root")
                 or is_mixed
+                or is_recurring
                 or (first.data == "number" and before.data in _OPEN_ENDED)
             ):
                 raise _Unreadable(after.meta.start_pos, "this is ambiguous; put brackets or * before it")
+
+
+def _may_run_on(before: Any, after: Any, first: Any) -> bool:
+    """In e^-2θ and e^2θ^2 the exponent may or may not take in what follows. In p^3q^5 it plainly does not."""
+    if before.data != "power" or first.data != "name" or after.meta.start_pos > before.meta.end_pos:
+        return False
+    base, exponent = before.children
+    is_exponential = base.children[:1] == ["e"]
+    return exponent.data != "group" and (after is first or exponent.data == "signed" or is_exponential)
 
 
 def _is_of_numbers(fraction: Any) -> bool:

@@ -10,7 +10,7 @@ from sympy.core.function import AppliedUndef
 
 from exactbeta.exact import Exact, theta
 from exactbeta.exact.parse_floats import TYPED_DIGITS
-from exactbeta.exact.proof.unevaluated import built, parts, rewritten
+from exactbeta.exact.proof.unevaluated import built, check_binders, parts, rewritten
 from exactbeta.exact.symbols import canonical
 
 FEW_DIGITS = 8  # a rounded constant seldom agrees with a number this short by chance
@@ -31,6 +31,7 @@ class Rounded(sympy.Dummy):
 
 def as_meant(expr: Any) -> Any:
     """The side with every float and name read, before anything is worked out from it."""
+    check_binders(expr)
     return rewritten(expr, _as_meant)
 
 
@@ -75,6 +76,15 @@ def name_of(part: Any) -> Hashable | None:
     if part is sympy.pi or part is sympy.E:
         return "pi" if part is sympy.pi else "e"
     return canonical(part.name) if isinstance(part, sympy.Symbol | AppliedUndef) else None
+
+
+def hides(part: Any, variable: Any) -> bool:
+    """Whether the part prints as if it varied with the variable, as symbols named f(x) and y_i do, and does not."""
+    name, own = name_of(part), name_of(variable)
+    if isinstance(part, sympy.Indexed):
+        return name == own
+    mentions = re.search(r"[(_].*", name) if isinstance(name, str) and not part.is_Dummy else None
+    return mentions is not None and own in re.findall(r"[^\W\d_]+(?:_\w+)?", mentions[0])
 
 
 def can_be_defined(part: Any, known: set[Hashable]) -> bool:

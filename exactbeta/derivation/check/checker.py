@@ -71,12 +71,12 @@ def findings(steps: Iterable[Equation]) -> Iterator[Finding]:
         yield judge.step(step.lhs, step.rhs, step.given, step.where)
 
 
-def spelled_out(steps: Iterable[Equation], expr: Any) -> Any:
-    """The formula with the definitions of these steps put in."""
+def spelled_out(steps: Iterable[Equation], expr: Any) -> tuple[Any, list[Any]]:
+    """The formula with the definitions of these steps put in, and the relations that those assume throughout."""
     definitions = Definitions()
     for step in steps:
         definitions.note(as_meant(step.lhs), as_meant(step.rhs), step.given, [*map(as_meant, step.where)])
-    return definitions.put_in(as_meant(expr))
+    return definitions.put_in(as_meant(expr)), definitions.where
 
 
 def judge(lhs: Any, rhs: Any, where: Sequence[Any] = (), almost: bool = False) -> Finding:

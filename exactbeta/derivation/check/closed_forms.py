@@ -1,5 +1,6 @@
 """A side of a step with its integrals, sums and products put in closed form, and every side condition noted."""
 
+from functools import cache
 from typing import Any
 
 import sympy
@@ -8,10 +9,11 @@ from sympy.concrete.expr_with_limits import ExprWithLimits
 from exactbeta.derivation.check.scope import Scope
 from exactbeta.derivation.check.sums import CLOSED
 from exactbeta.derivation.expressions import ONE, Entry
+from exactbeta.exact.proof.domains import ranges
 from exactbeta.exact.proof.facts import claims_of
 from exactbeta.exact.proof.normal_form import Unprovable
 from exactbeta.exact.proof.reader import is_readable
-from exactbeta.exact.proof.unevaluated import contains, limited, minus, plus, rebuilt, replaced
+from exactbeta.exact.proof.unevaluated import contains, limited, minus, parts, plus, rebuilt, replaced
 
 
 class Closer:
@@ -58,10 +60,19 @@ class Closer:
         # The variable gets a new name, so that nothing known about the old one is taken to hold between the limits.
         x = sympy.Dummy(limit[0].name, integer=None if is_integral else True)
         body = replaced(limited(expr.func, body, *inner) if inner else body, {limit[0]: x})
-        inside = scope
-        if contains(body, ExprWithLimits):
-            inside = scope.between(x, lo, hi, closed=False) if is_integral else _over_terms(x, lo, hi, scope)
-        return CLOSED[type(expr)](self.closed(body, inside), x, lo, hi, scope)
+
+        @cache
+        def inside() -> Scope:
+            return scope.between(x, lo, hi, closed=False) if is_integral else _over_terms(x, lo, hi, scope)
+
+        body = self.closed(body, inside() if contains(body, ExprWithLimits) else scope)
+        closed = CLOSED[type(expr)](body, x, lo, hi, scope)
+        # 1 ≤ k ≤ n shows that 1/n has a value, but not where the range is empty, and there n · 1/n is not 1.
+        for kind, formula in ranges(body, closed):
+            is_open = x not in parts(formula) and not scope.facts.shows(kind, formula)
+            if is_open and inside().facts.shows(kind, formula):
+                scope.need(kind, formula)
+        return closed
 
 
 def _over_terms(k: Any, first: Any, last: Any, scope: Scope) -> Scope:

@@ -8,16 +8,27 @@ from typing import Any
 import sympy
 from sympy.core.function import AppliedUndef
 
-from exactbeta.derivation.check.as_printed import can_be_defined, name_of
-from exactbeta.derivation.expressions import ZERO, Entry, times
+from exactbeta.derivation.check.as_printed import can_be_defined, hides, name_of
+from exactbeta.derivation.expressions import ONE, ZERO, Entry, times
 from exactbeta.errors import ExactBetaError
 from exactbeta.exact import theta
 from exactbeta.exact.proof.normal_form import Unprovable
 from exactbeta.exact.proof.reader import degree, is_readable
-from exactbeta.exact.proof.unevaluated import binds, contains, parts, plus, replaced, rewritten, unified
+from exactbeta.exact.proof.unevaluated import (
+    binds,
+    bound_variables,
+    check_binders,
+    contains,
+    parts,
+    plus,
+    replaced,
+    rewritten,
+    unified,
+)
 
 # sympy raises ValueError on printing a very long integer, even into the message of another error.
 OUT_OF_REACH = Unprovable, ExactBetaError, RecursionError, ValueError
+DERIVATIVE_NODES = 3000
 _UNEVEN = (
     *(sympy.Piecewise, Entry, sympy.floor, sympy.ceiling, sympy.Abs, sympy.sign, sympy.Heaviside, sympy.Min),
     *(sympy.Max, sympy.Mod, sympy.KroneckerDelta, sympy.Indexed),
@@ -51,9 +62,25 @@ def derivative(expr: Any, *variables: Any) -> Any:
     # sympy would simplify by the symbols' assumptions, which other steps may not share.
     plain = {part: sympy.Dummy(part.name) for part in parts(expr, *orders) if isinstance(part, sympy.Symbol)}
     back = {new: old for old, new in plain.items()}
-    slope = sympy.diff(*(rewritten(each, lambda part: plain.get(part, part)) for each in (expr, *orders)))
+    slope = _differentiated(*(rewritten(each, lambda part: plain.get(part, part)) for each in (expr, *orders)))
     slope = rewritten(slope, lambda part: back.get(part, part))
     return _keeping(slope, expr)
+
+
+def _differentiated(expr: Any, *orders: Any) -> Any:
+    """One order at a time, since each may multiply the length."""
+    work = 0
+    for order in orders:
+        variable, count = (order, ONE) if order.is_Symbol else order
+        if not count.is_Integer:
+            raise Unprovable
+        for _ in range(count):
+            # sympy writes the slope of x^n as n x^n / x, which would take x = 0 out of the claim.
+            expr = sympy.powsimp(sympy.diff(expr, variable), combine="exp", deep=True)
+            work += sum(1 for _ in parts(expr))
+            if work > DERIVATIVE_NODES:
+                raise Unprovable
+    return expr
 
 
 def _keeping(result: Any, *operands: Any) -> Any:
@@ -123,15 +150,16 @@ class Definitions:
     def put_in(self, expr: Any) -> Any:
         for binder in filter(binds, parts(expr)):
             is_slope = isinstance(binder, sympy.Derivative)
-            variables = (
-                [x for x, _ in binder.variable_count] if is_slope else getattr(binder, "variables", binder.args[1:2])
-            )
             fixed = self.written.keys() | (set() if is_slope else _names(*self.where))
-            if not fixed.isdisjoint(map(name_of, variables)):
+            if not fixed.isdisjoint(map(name_of, bound_variables(binder))):
                 raise Unprovable
         return rewritten(expr, self._put_in_one)
 
     def _put_in_one(self, part: Any) -> Any:
+        if binds(part):
+            check_binders(part)
+            if any(hides(inner, variable) for variable in bound_variables(part) for inner in parts(part.args[0])):
+                raise Unprovable
         if isinstance(part, sympy.Derivative):
             return derivative(*part.args)
         if isinstance(part, sympy.Subs) and not contains(part.args[0], sympy.Derivative):

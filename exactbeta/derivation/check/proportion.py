@@ -12,6 +12,7 @@ from exactbeta.derivation.check.definitions import OUT_OF_REACH
 from exactbeta.derivation.expressions import times
 from exactbeta.exact import equality
 from exactbeta.exact.proof.domains import domain, within_ranges
+from exactbeta.exact.proof.facts import claims_of
 from exactbeta.exact.proof.unevaluated import is_theta, replaced, unified
 
 
@@ -27,9 +28,11 @@ def judge_proportional(lhs: Any, rhs: Any, where: Sequence[Any] = (), almost: bo
             return Finding("undecided")
         x = variables[0] if variables else sympy.Dummy()
         facts = within_ranges(domain([lhs, rhs], where), lhs, rhs)
-        for t in equality.inner_points(lhs, rhs, x):
+        stated = [claim for relation in where for claim in claims_of(relation)]
+        for t in equality.inner_points(lhs, rhs, x, stated):
             f, g = (replaced(side, {x: t}) for side in (lhs, rhs))
-            if facts.is_positive(g):
+            is_stated = all(facts.shows(kind, replaced(formula, {x: t})) for kind, formula in stated)
+            if is_stated and sympy.check_assumptions(t, x) and facts.is_positive(g):
                 if facts.is_nonpositive(f):
                     return Finding("refuted", (f, g), {})
                 finding = judge(times(lhs, g), times(f, rhs), where, almost)

@@ -23,27 +23,26 @@ from exactbeta.exact.proof.unevaluated import factors_of, is_plain, minus, negat
 GRID = 40
 HALF = sympy.S.Half
 X = sympy.Dummy("x")
+_OF_SHAPES = sympy.beta, sympy.gamma, sympy.factorial, sympy.binomial, sympy.exp
 
 
 def usual_ranges(density: Any, where: Sequence[Any]) -> list[Any]:
-    """What a density takes for granted of symbols of which nothing is said: each is a shape, a count or a weight."""
+    """What a density takes for granted of a shape, a count or a weight of which nothing is said."""
     facts, unsaid = Facts(), density.free_symbols.difference(parts(*where))
     symbols = [part for part in parts(density) if is_plain(part) and part in unsaid]
-    claims: list[Claim] = [("nonnegative", symbol) for symbol in symbols]
     powers = [part for part in parts(density) if isinstance(part, sympy.Pow | Power) and theta in parts(part.args[0])]
+    functions = [part for part in parts(density) if isinstance(part, _OF_SHAPES)]
+    shapes = set(parts(*functions, *(each.args[1] for each in powers)))
+    sums = [part for part in parts(density) if part.is_Add]
+    weights = [w for w in symbols if w not in shapes and any(facts.ratio(each, 1 - w) for each in sums)]
+    claims: list[Claim] = [("nonnegative", symbol) for symbol in symbols if symbol in shapes or symbol in weights]
     for exponent in (facts.tidied(each.args[1]) for each in powers):
         constant, rest = exponent.as_coeff_Add()
         if rest.free_symbols and rest.free_symbols <= set(symbols):
             claim: Claim = "positive" if constant <= -1 else "nonnegative", rest
             leaves_room = facts.given(("positive", formula) for _, formula in [*claims, claim]).is_consistent()
             claims += [claim] * leaves_room
-    functions = [part for part in parts(density) if isinstance(part, sympy.Function) and not part.is_Piecewise]
-    shapes = set(parts(*functions, *(each.args[1] for each in powers)))
-    with suppress(*OUT_OF_REACH):
-        factors = [f for c in terms_of(density, theta, Scope(facts, [])).values() for f in factors_of(c)]
-        for weight in set(symbols) - shapes:
-            if any((facts.ratio(factor, 1 - weight) or 0) > 0 for factor in factors):
-                claims.append(("nonnegative", 1 - weight))
+    claims += [("nonnegative", 1 - weight) for weight in weights]
     return [relation(claim, facts) for claim in claims]
 
 

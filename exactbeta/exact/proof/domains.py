@@ -41,16 +41,22 @@ def written(*exprs: Any) -> Iterator[Claim]:
             yield "nonzero", part.args[0]
 
 
+def ranges(*exprs: Any) -> Iterator[Claim]:
+    """What is `written`, and that every Γ is at a positive argument."""
+    yield from written(*exprs)
+    yield from (("positive", x) for x in _gammas(*exprs))
+
+
 def within_ranges(facts: Facts, *exprs: Any) -> Facts:
     """The facts, with every Γ at a positive argument and every incomplete B within [0, 1], if that can be.
 
     Both have values elsewhere too, so this serves only to show that integrals converge, and never in algebra.
     """
-    claims: list[Claim] = [("positive", x) for x in _gammas(*exprs)]
+    claims = list(ranges(*exprs))
     for part in always_taken(*exprs):
         if isinstance(part, sympy.betainc | sympy.betainc_regularized):
             claims += [("nonnegative", x) for end in part.args[2:] for x in (end, minus(sympy.S.One, end))]
-    ranged = facts.given([*written(*exprs), *claims])
+    ranged = facts.given(claims)
     return ranged if ranged is facts or ranged.is_consistent() else facts
 
 

@@ -18,7 +18,7 @@ from exactbeta.exact.proof.domains import domain
 from exactbeta.exact.proof.facts import Claim, Facts
 from exactbeta.exact.proof.normal_form import FARTHEST, Effort, Exhausted, Exponent, Unprovable
 from exactbeta.exact.proof.reader import Cell, Reader
-from exactbeta.exact.proof.unevaluated import height, minus, parts, rewritten, unified
+from exactbeta.exact.proof.unevaluated import check_binders, height, minus, parts, rewritten, unified
 
 REACHES = 4, 64, FARTHEST  # most proofs need only a short reach, and a long one can bury them in terms
 WORK, WORK_A_NODE, BITS_A_WORK = 120_000, 200, 5
@@ -32,8 +32,9 @@ def is_zero(expr: sympy.Expr, where: Iterable[Any] = ()) -> bool:
     >>> is_zero(sympy.beta(a + 1, 10**9) / sympy.beta(a, 10**9) - a / (a + 10**9))
     True
     """
-    expr, *where = unified(expr, *where)
     with suppress(Unprovable, RecursionError):
+        check_binders(expr)
+        expr, *where = unified(expr, *where)
         return Proof(domain([expr], where)).shows_zero(expr)
     return False
 

@@ -137,3 +137,27 @@ def replaced(expr: Any, values: Mapping[Any, Any]) -> Any:
 def binds(node: Any) -> bool:
     """Whether the node has a variable of its own."""
     return hasattr(type(node), "variables") or hasattr(type(node), "bound_symbols") or isinstance(node, sympy.Limit)
+
+
+def bound_variables(binder: Any) -> list[Any]:
+    if isinstance(binder, sympy.Derivative):
+        return [variable for variable, _ in binder.variable_count]
+    return list(getattr(binder, "variables", binder.args[1:2]))
+
+
+def check_binders(expr: Any) -> None:
+    """Refuse a bound variable that is not a symbol, and a derivative at a point with several coordinates.
+
+    sympy holds ∂f/∂x and ∂f/∂y equal at (0, 0), so this walk tells nodes apart by identity, and comes before any other.
+    """
+    seen, pending = {}, [expr]
+    while pending:
+        node = pending.pop()
+        if node.args and id(node) not in seen:
+            seen[id(node)] = node
+            pending += node.args
+            if binds(node) and not all(isinstance(variable, sympy.Symbol) for variable in bound_variables(node)):
+                raise Unprovable
+            is_slope_at = isinstance(node, sympy.Subs) and contains(node.expr, sympy.Derivative)
+            if is_slope_at and (len(node.variables) > 1 or contains(node.expr, sympy.Subs)):
+                raise Unprovable
