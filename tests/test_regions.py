@@ -201,5 +201,5 @@ def test_the_ends_of_an_hdi_know_their_mass(prior, heads, tails):
     for mass, region in regions.items():
         held = [again.prob(*interval) for interval in pickle.loads(pickle.dumps(region))]
         assert float(sum(held)) >= mass
-        if len(held) == 1 and not d.measure.atoms[0]:
+        if len(held) == 1 and not d.measure.atoms:
             assert held[0] == mass

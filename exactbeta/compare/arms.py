@@ -38,11 +38,11 @@ def prob_best(arms: Any) -> Any:
     """
     measures = _read_arms(arms)
     leader = max(measures, key=lambda arm: rough(arm.mean))
-    chances = {arm._fingerprint: _wins(measures, i) for i, arm in enumerate(measures) if not same(arm, leader)}
+    chances = {arm.fingerprint: _wins(measures, i) for i, arm in enumerate(measures) if not same(arm, leader)}
     # The likeliest winner is held as one minus the rest, so that the chances add up to exactly 1.
-    rest = [chances[arm._fingerprint] for arm in measures if arm._fingerprint in chances]
-    chances[leader._fingerprint] = (1 - total(rest)) / (len(measures) - len(rest))
-    return _shaped(arms, [chances[arm._fingerprint] for arm in measures])
+    rest = [chances[arm.fingerprint] for arm in measures if arm.fingerprint in chances]
+    chances[leader.fingerprint] = (1 - total(rest)) / (len(measures) - len(rest))
+    return _shaped(arms, [chances[arm.fingerprint] for arm in measures])
 
 
 def expected_loss(arms: Any) -> Any:
@@ -77,7 +77,7 @@ def _wins(measures: Sequence[Measure], index: int, strictly_over: int | None = N
     if len(others) == 1:
         (other,) = others.values()
         return above(arm, other) + (tied(arm, other) / 2 if strictly_over is None else ZERO)
-    atoms = dot((mass, _share_at(t, others, strictly_over)) for t, mass in zip(*arm.atoms, strict=True))
+    atoms = dot((mass, _share_at(t, others, strictly_over)) for t, mass in arm.atoms)
     return atoms / arm.norm + against_cdfs(arm, list(others.values()))
 
 

@@ -54,8 +54,8 @@ class Contrast(Quantity):
         return type(self), (self.x, self.y)
 
     @property
-    def _fingerprint(self) -> Hashable:
-        return self.kind, self.x.measure._fingerprint, self.y.measure._fingerprint
+    def fingerprint(self) -> Hashable:
+        return self.kind, self.x.measure.fingerprint, self.y.measure.fingerprint
 
     @property
     def _image(self) -> "tuple[Contrast, Exact] | None":
@@ -123,13 +123,15 @@ class Contrast(Quantity):
             return factor * first.pdf(ZERO)
         line = self._line(z)
         back = line.inverse()
-        from_y = dot((mass, first.pdf(back.at(t))) for t, mass in zip(*second.atoms, strict=True)) / second.norm
-        moving = [(t, mass) for t, mass in zip(*first.atoms, strict=True) if not self._at_origin(t)]
+        from_y = dot((mass, first.pdf(back.at(t))) for t, mass in second.atoms) / second.norm
+        moving = [(t, mass) for t, mass in first.atoms if not self._at_origin(t)]
         from_x = dot((mass, second.pdf(line.at(t))) for t, mass in moving) / first.norm * line.slope
         if same(line, SAME):
-            between = total(_product_area(mine, theirs) for mine in first.terms for theirs in second.terms)
+            between = total(
+                _product_area(mine, theirs) for mine in first.density.terms for theirs in second.density.terms
+            )
         else:
-            between = against_density(second.terms, first.terms, back)
+            between = against_density(second.density.terms, first.density.terms, back)
         return factor * (from_y + from_x + between)
 
     @lazy
@@ -141,7 +143,7 @@ class Contrast(Quantity):
             raise TooLarge(
                 f"a quantile of more than {limits.BREAK_PAIRS:,} pairs of atoms is past the limit; use cdf()"
             )
-        atoms = (self._combine(x, y) for x in first.atoms[0] for y in second.atoms[0])
+        atoms = (self._combine(x, y) for x in first.atoms.points for y in second.atoms.points)
         pairs = ((x, y) for x in xs for y in ys if x[0] is not x[1] or y[0] is not y[1])
         spans = joined([(self._combine(x_lo, y_hi), self._combine(x_hi, y_lo)) for (x_lo, x_hi), (y_lo, y_hi) in pairs])
         return distinct(chain(atoms, *spans, [] if self._outside(self.neutral) else [self.neutral]))
@@ -163,7 +165,7 @@ class Contrast(Quantity):
 
 
 def _intervals(measure: Measure) -> list[Interval]:
-    return [(t, t) for t in measure.atoms[0]] + joined([(slab.lo, slab.hi) for _, slab in measure.slabs])
+    return [(t, t) for t in measure.atoms.points] + joined([(slab.lo, slab.hi) for _, slab in measure.slabs])
 
 
 def _product_area(first: Term, second: Term) -> Exact:
@@ -178,8 +180,8 @@ class Difference(Contrast):
     kind, neutral = "difference", ZERO
 
     @lazy
-    def _fingerprint(self) -> Hashable:
-        return self.kind, *(measure._fingerprint for measure in oriented(self.x.measure, self.y.measure))
+    def fingerprint(self) -> Hashable:
+        return self.kind, *(measure.fingerprint for measure in oriented(self.x.measure, self.y.measure))
 
     @property
     def _image(self) -> tuple[Contrast, Exact]:

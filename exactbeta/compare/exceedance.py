@@ -17,7 +17,7 @@ def need_numbers(*measures: Measure) -> None:
 
 def tied(x: Measure, y: Measure, line: Line = SAME) -> Exact:
     """P(Y = line(X))."""
-    return dot((mass, y.pmf(line.at(t))) for t, mass in zip(*x.atoms, strict=True)) / x.norm if y.atoms[0] else ZERO
+    return dot((mass, y.pmf(line.at(t))) for t, mass in x.atoms) / x.norm if y.atoms else ZERO
 
 
 def above(x: Measure, y: Measure, line: Line = SAME) -> Exact:
@@ -33,10 +33,10 @@ def above(x: Measure, y: Measure, line: Line = SAME) -> Exact:
 
 def _above(x: Measure, y: Measure, line: Line) -> Exact:
     back = line.inverse()
-    chance = dot((mass, x.sf(back.at(t))) for t, mass in zip(*y.atoms, strict=True))
+    chance = dot((mass, x.sf(back.at(t))) for t, mass in y.atoms)
     if y.slabs:
         rest = Measure(y.slabs)
-        over_atoms = dot((mass, rest.cdf(line.at(t))) for t, mass in zip(*x.atoms, strict=True)) / x.norm
+        over_atoms = dot((mass, rest.cdf(line.at(t))) for t, mass in x.atoms) / x.norm
         chance += rest.total * (over_atoms + _between_slabs(x, rest, line))
     return chance / y.norm
 

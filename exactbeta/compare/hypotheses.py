@@ -12,20 +12,21 @@ from exactbeta.exact.conditional import conditions_of, given, required, requirin
 from exactbeta.exact.conditions import Kind
 from exactbeta.exact.inspection import INFINITY, ONE, ZERO, is_zero, total
 from exactbeta.lazy import lazy
-from exactbeta.measure.measure import normalised
+from exactbeta.measure.likelihood import Likelihood
+from exactbeta.measure.weights import normalised
 from exactbeta.model import arguments
 from exactbeta.model.distribution import Distribution, checked
 from exactbeta.model.flips import read_data
-from exactbeta.model.inference import Inference, is_possible
-from exactbeta.model.names import brief, counted
+from exactbeta.model.inference import Inference
+from exactbeta.model.names import brief, data_name
 from exactbeta.model.priors import mixture
 from exactbeta.model.tables import Table
 
 
-def _evidence(prior: Distribution, counts: tuple[Exact, Exact]) -> Exact:
+def _evidence(prior: Distribution, data: Likelihood) -> Exact:
     """P(D | prior), which is 0 for a prior that rules out the data."""
-    evidence = Inference(prior, counts).evidence if is_possible(prior, counts) else ZERO
-    return given(evidence, prior.measure.conditions | conditions_of(*counts))
+    evidence = Inference(prior, data).evidence if prior.measure.allows(data) else ZERO
+    return given(evidence, prior.measure.conditions | conditions_of(*data.counts))
 
 
 def _factor(first: Exact, second: Exact) -> Exact:
@@ -53,8 +54,8 @@ def bayes_factor(
     512/55
     """
     priors = checked(prior_1, "prior_1"), checked(prior_0, "prior_0")
-    counts = read_data(flips, heads, tails, trials, success)
-    return _factor(*(_evidence(prior, counts) for prior in priors))
+    data = read_data(flips, heads, tails, trials, success)
+    return _factor(*(_evidence(prior, data) for prior in priors))
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,17 +63,17 @@ class Comparison:
     """Several hypotheses weighed against the same data. `compare_models` builds it."""
 
     entries: tuple[tuple[Hashable, Exact, Distribution], ...]  # name, prior probability, prior
-    counts: tuple[Exact, Exact]
+    data: Likelihood
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Comparison, (self.entries, self.counts)
+        return Comparison, (self.entries, self.data)
 
     def _by_name(self, values: Iterable[Any]) -> dict[Any, Any]:
         return {name: value for (name, _, _), value in zip(self.entries, values, strict=True)}
 
     @lazy
     def _evidences(self) -> list[Exact]:
-        return [_evidence(prior, self.counts) for _, _, prior in self.entries]
+        return [_evidence(prior, self.data) for _, _, prior in self.entries]
 
     @lazy
     def _probabilities(self) -> list[Exact]:
@@ -102,14 +103,14 @@ class Comparison:
     @lazy
     def posterior(self) -> Distribution:
         """The posterior for θ, averaged over the models."""
-        return Inference(mixture([entry[1:] for entry in self.entries]), self.counts).posterior
+        return Inference(mixture([entry[1:] for entry in self.entries]), self.data).posterior
 
     def _table(self) -> Table:
         first, evidences = self.entries[0][0], self._evidences
         factors = ["-" if is_zero(e) and is_zero(evidences[0]) else brief(_factor(e, evidences[0])) for e in evidences]
         rows = zip(self.entries, evidences, factors, self._probabilities, strict=True)
         return Table(
-            f"Models compared on {counted(self.counts[0], 'head')} and {counted(self.counts[1], 'tail')}",
+            f"Models compared on {data_name(self.data)}",
             ("model", "prior for θ", "P(model)", "P(D|model)", "Bayes factor", "P(model|D)"),
             tuple(
                 (str(name), str(prior), brief(w), brief(e), factor, brief(p)) for (name, w, prior), e, factor, p in rows
@@ -147,10 +148,10 @@ def compare_models(
             f'models must be like {{"fair": point(0.5), "unknown": beta(1, 1)}}, not {reprlib.repr(models)}'
         )
     priors = [checked(prior, f"models[{name!r}]") for name, prior in models.items()]
-    shares, counts = _read_weights(weights, list(models)), read_data(flips, heads, tails, trials, success)
-    if not any(not is_zero(share) and is_possible(prior, counts) for share, prior in zip(shares, priors, strict=True)):
+    shares, data = _read_weights(weights, list(models)), read_data(flips, heads, tails, trials, success)
+    if not any(not is_zero(share) and prior.measure.allows(data) for share, prior in zip(shares, priors, strict=True)):
         raise ImpossibleData("every model with a positive weight gives the data probability 0")
-    return Comparison(tuple(zip(models, shares, priors, strict=True)), counts)
+    return Comparison(tuple(zip(models, shares, priors, strict=True)), data)
 
 
 def _read_weights(weights: Any, names: list[Any]) -> list[Exact]:

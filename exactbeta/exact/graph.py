@@ -80,7 +80,7 @@ def fingerprint(data: Any) -> Hashable:
         return data.p, data.q
     if isinstance(data, tuple):
         return tuple(map(fingerprint, data))
-    return getattr(data, "_fingerprint", data)
+    return getattr(data, "fingerprint", data)
 
 
 class _Interning(type):

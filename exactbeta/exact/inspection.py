@@ -122,7 +122,7 @@ def ordered(items: Iterable[T], key: Callable[[T], Exact], exactly: bool = True)
 
 def distinct(numbers: Iterable[Exact]) -> list[Exact]:
     """The numbers in increasing order, each once."""
-    rising = ordered({number._fingerprint: number for number in numbers}.values(), lambda number: number)
+    rising = ordered({number.fingerprint: number for number in numbers}.values(), lambda number: number)
     return [number for i, number in enumerate(rising) if not i or number != rising[i - 1]]
 
 

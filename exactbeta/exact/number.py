@@ -296,7 +296,7 @@ class Exact:
         return self.expr
 
     @property
-    def _fingerprint(self) -> Hashable:
+    def fingerprint(self) -> Hashable:
         return graph.fingerprint(self._value)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -61,7 +61,9 @@ class FloatLaw:
 
     @lazy
     def _curves(self) -> list[Curve]:
-        return [Curve(scale, slab, self.measure.includes_end(slab)) for scale, slab in self.measure.terms]
+        return [
+            Curve(scale, slab, self.measure.density.includes_end(slab)) for scale, slab in self.measure.density.terms
+        ]
 
     def _combined(self, x: Floats, term: Callable[[Curve, Floats], Floats], add: np.ufunc, nothing: float) -> Floats:
         if not self._curves:
@@ -98,7 +100,7 @@ class FloatLaw:
 
     @lazy
     def atoms(self) -> tuple[Floats, Sums]:
-        points, masses = self.measure.atoms
+        points, masses = self.measure.atoms.points, self.measure.atoms.masses
         return np.array([*map(float, points)]), Sums(np.array([float(mass / self.measure.norm) for mass in masses]))
 
     @lazy

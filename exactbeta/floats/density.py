@@ -15,7 +15,6 @@ from exactbeta.exact.kernels.polynomials import Polynomial, complex_roots
 from exactbeta.floats.arrays import UNDERFLOW, exp
 from exactbeta.floats.logs import bend, log_ratio
 from exactbeta.floats.scalars import Floats, Remembered, split
-from exactbeta.floats.update import float_update
 from exactbeta.lazy import lazy
 
 PLAIN_LOG_UP_TO = 40  # an exponent that multiplies the rounding of a logarithm by too little to matter
@@ -147,7 +146,7 @@ class Curve:
         step = (x - centre.x) + (rest - centre.rest)
         log_x = _log_side(self.p, step, x + rest, centre.x)
         log_y = _log_side(self.q, step, (1 - x) - rest, centre.y, -1)
-        logs = float_update().log_likelihood(log_x, log_y, self.p, self.q)
+        logs = self.p * log_x + self.q * log_y
         step *= centre.slope
         step += centre.level
         step += logs
@@ -178,13 +177,13 @@ class Curve:
     def _by_powers(self, x: Floats) -> Floats:
         """A power keeps its digits far into a tail, where an exponential loses as many as its argument has."""
         part = 0.5**self._halvings
-        values = float_update().likelihood(x, self.p * part, self.q * part)
+        values = x ** (self.p * part) * (1 - x) ** (self.q * part)
         values *= self._scale_root
         for _ in range(self._halvings):
             values *= values
         y = 1 - x
         lost = ((1 - y) - x) / y * self.q  # the logarithm of what rounding 1 - x and the exponents has left out
         if self._p_rest or self._q_rest:
-            lost += float_update().log_likelihood(np.log(x), np.log(y), self._p_rest, self._q_rest)
+            lost += self._p_rest * np.log(x) + self._q_rest * np.log(y)
         values *= np.exp(lost, out=lost)
         return values

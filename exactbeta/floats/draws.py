@@ -4,7 +4,7 @@ import math
 import reprlib
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -21,23 +21,20 @@ from exactbeta.measure.measure import Measure
 from exactbeta.measure.pieces import Atom, Piece, Slab
 from exactbeta.measure.quantiles import quantile
 
-if TYPE_CHECKING:
-    from exactbeta.model.distribution import Distribution
-
 Sampler = Callable[[Generator, int], Floats]
 NUMPY_SHAPES = 1e-100, 1e10  # past these, rounding bends the acceptance tests inside Generator.beta
 _mixtures: "WeakKeyDictionary[Measure, _Mixture]" = WeakKeyDictionary()
 
 
-def draw(distribution: "Distribution", size: Any, rng: Any) -> Any:
+def draw(measure: Measure, size: Any, rng: Any) -> Any:
     """Independent draws: a float if `size` is None, and otherwise an array of that shape.
 
     >>> from exactbeta import beta
-    >>> draws = draw(beta(1000, 1000).truncate(0.9, 1), (2, 3), 7)
+    >>> draws = draw(beta(1000, 1000).truncate(0.9, 1).measure, (2, 3), 7)
     >>> draws.shape, bool(draws.min() >= 0.9)
     ((2, 3), True)
     """
-    shape, generator, measure = _shape(size), _generator(rng), distribution.measure
+    shape, generator = _shape(size), _generator(rng)
     mixture = _mixtures.get(measure) or _mixtures.setdefault(measure, _Mixture(measure))
     try:
         with np.errstate(all="ignore"):
@@ -98,7 +95,7 @@ class _Mixture:
 
 
 def _sampler(piece: Piece) -> Sampler:
-    lo, hi = map(float, (piece.x, piece.x) if isinstance(piece, Atom) else (piece.lo, piece.hi))
+    lo, hi = map(float, piece.support)
     if isinstance(piece, Atom) or lo == hi:
         return lambda generator, n: np.full(n, lo)
     a, b = float(piece.a), float(piece.b)

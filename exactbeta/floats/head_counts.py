@@ -1,8 +1,7 @@
 """The questions about the number of heads in n more flips, on flat arrays of floats."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
 
 import numpy as np
 
@@ -11,18 +10,15 @@ from exactbeta.exact.inspection import ONE
 from exactbeta.floats.arrays import UNDERFLOW, Sums, exp, first_reaching, in_blocks
 from exactbeta.floats.density import fits
 from exactbeta.floats.interpolation import interpolated
-from exactbeta.floats.logs import log_binomial_term
 from exactbeta.floats.mixing import MARGIN, Mixing, reach
 from exactbeta.floats.quadrature import Panels
 from exactbeta.floats.quantiles import NEAR
 from exactbeta.floats.scalars import Floats, Indices, Remembered, each, nearest, split
 from exactbeta.floats.update import float_update
 from exactbeta.lazy import lazy
+from exactbeta.measure.head_count import HeadCount
 from exactbeta.measure.measure import Measure
 from exactbeta.measure.pieces import Atom, Piece, Slab
-
-if TYPE_CHECKING:
-    from exactbeta.model.predictive import Predictive
 
 TABLE_FLIPS = 2**22  # up to this n the tails are sums over the whole table
 FEW = 48  # points, below which interpolation saves nothing
@@ -35,17 +31,21 @@ def _from_exact(probability: Callable[[int], Exact], k: Floats) -> Floats:
     return interpolated(Remembered(lambda i: probability(i).log()), k)
 
 
+def _exact_tail(count: HeadCount, upper: bool, k: int) -> Exact:
+    return count.tail(Exact(k), upper)
+
+
 class FloatCounts:
     """A predictive without symbols, for an n up to which floats hold every whole number."""
 
-    def __init__(self, predictive: "Predictive") -> None:
-        self.predictive, self.n = predictive, int(predictive.flips)
-        self._exact = {False: Remembered(predictive.cdf), True: Remembered(predictive.sf)}
+    def __init__(self, count: HeadCount) -> None:
+        self.count, self.n = count, int(count.flips)
+        self._exact = {upper: Remembered(partial(_exact_tail, count, upper)) for upper in (False, True)}
 
     def pmf(self, k: Floats) -> Floats:
         values = np.where(np.isnan(k), k, 0)
         possible = (k >= 0) & (k <= self.n) & (k == np.floor(k))
-        measure, heads = self.predictive.measure, k[possible]
+        measure, heads = self.count.measure, k[possible]
         total = np.zeros(len(heads))
         for mass, piece in measure.live:
             if weight := float(mass / measure.norm):
@@ -60,12 +60,13 @@ class FloatCounts:
         if not (piece.is_plain and min(a, b) > 1e-100 and max(a, b) < 1e100):
             return self._mixed(piece, k)
         mean, rest = split(self.n * piece.moment(ONE))
-        log_evidence = float_update().log_evidence
-        return in_blocks(lambda k: exp(log_evidence(a, b, k, self.n - k, (a + b) * ((mean - k) + rest))), k)
+        log_count = float_update().log_count_under_beta
+        return in_blocks(lambda k: exp(log_count(a, b, k, self.n - k, (a + b) * ((mean - k) + rest))), k)
 
     def _mixed(self, slab: Slab, k: Floats) -> Floats:
         if not (len(k) > 4 and 0 < self.n <= TABLE_FLIPS and fits(slab) and min(slab.hi, 1 - slab.lo) > MARGIN):
-            return _from_exact(replace(self.predictive, measure=Measure([(ONE, slab)])).pmf, k)
+            alone = HeadCount(Measure([(ONE, slab)]), self.count.flips)
+            return _from_exact(lambda heads: alone.pmf(Exact(heads)), k)
         mixing, values = Mixing(Panels(slab), self.n), np.zeros(len(k))
         near = (k >= mixing.least) & (k <= mixing.most)
         values[near] = interpolated(mixing.log_pmf, k[near])
@@ -75,7 +76,8 @@ class FloatCounts:
         x, y, (mean, rest) = float(chance), float(1 - chance), split(self.n * chance)
         values = np.zeros(len(k))
         near = np.abs(k - mean) < reach(self.n, x, y, -UNDERFLOW)
-        values[near] = in_blocks(lambda k: exp(log_binomial_term(k, self.n - k, x, y, (mean - k) + rest)), k[near])
+        log_count = float_update().log_count_at_point
+        values[near] = in_blocks(lambda k: exp(log_count(k, self.n - k, x, y, (mean - k) + rest)), k[near])
         return values
 
     @lazy
@@ -87,7 +89,7 @@ class FloatCounts:
 
     @lazy
     def _is_short(self) -> bool:
-        return self.n * len(self.predictive.measure.live) <= ROUNDED_TERMS
+        return self.n * len(self.count.measure.live) <= ROUNDED_TERMS
 
     def _tail(self, upper: bool, x: Floats) -> Floats:
         values = np.where(np.isnan(x), x, (x < 0) == upper)
@@ -118,7 +120,7 @@ class FloatCounts:
         """The least k whose tail has reached p, either as `_tail` gives it or correctly rounded."""
         sign, inner = -1 if upper else 1, (p > 0) & (p < 1)
         values, targets = np.empty(len(p)), sign * p[inner]
-        values[~inner] = each(self.predictive.isf if upper else self.predictive.ppf, p[~inner])
+        values[~inner] = each(lambda end: self.count.quantile(Exact(end)), 1 - p[~inner] if upper else p[~inner])
         lo, hi = np.zeros(len(targets), np.int64), np.full(len(targets), self.n)
         if self.n <= TABLE_FLIPS and not self._is_short:
             rising = np.maximum.accumulate(sign * self._tables[upper])

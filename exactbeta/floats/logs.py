@@ -95,8 +95,26 @@ def _powers(a: Any, b: Any, x: Any, y: Any, excess: Any) -> Floats:
 
 def log_binomial_term(z: Any, f: Any, x: Any, y: Any, excess: Any) -> Floats:
     """log(C(z + f, z) x^z y^f), for y = 1 - x and excess = (z + f) x - z."""
-    choices = np.where((z > 0) & (f > 0), -width(z, f) - np.log(z * f / (z + f)), 0)
-    return _powers(z, f, x, y, excess) + choices
+    return _powers(z, f, x, y, excess) + _log_peak(z, f)
+
+
+def _log_peak(z: Any, f: Any) -> Floats:
+    """The logarithm of the greatest value of C(z + f, z) x^z (1-x)^f."""
+    return np.where((z > 0) & (f > 0), -width(z, f) - np.log(z * f / (z + f)), 0)
+
+
+def log_choices(z: Any, f: Any) -> Floats:
+    """log C(z + f, z)."""
+    return np.where(z + f > 0, _log_peak(z, f) - log_powers(z / (z + f), z, f, f / (z + f)), 0)
+
+
+def log_powers(x: Any, m: Any, n: Any, y: Any = None) -> Floats:
+    """log(x^m (1-x)^n), in which 0^0 is 1, and -∞ outside [0, 1]. y is 1 - x, where it has more digits."""
+    log_x, log_y = np.log(x), np.log1p(-x)
+    if y is not None:
+        log_x, log_y = np.where(y < 0.5, np.log1p(-y), log_x), np.where(y < 0.5, np.log(y), log_y)
+    log_x, log_y = np.where(m == 0, 0 * x, log_x), np.where(n == 0, 0 * x, log_y)
+    return np.where((x < 0) | (x > 1), -np.inf, m * log_x + n * log_y)
 
 
 def log_beta_ratio(a: Any, b: Any, z: Any, f: Any, cross: Any = None) -> Floats:

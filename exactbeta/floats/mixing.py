@@ -3,7 +3,6 @@
 import numpy as np
 
 from exactbeta.floats.arrays import UNDERFLOW, in_blocks
-from exactbeta.floats.logs import log_binomial_term
 from exactbeta.floats.quadrature import NODES, WEIGHTS, Panels, subdivided, widths
 from exactbeta.floats.scalars import Floats, Indices
 from exactbeta.floats.update import float_update
@@ -66,6 +65,7 @@ class Mixing:
         row, node = np.nonzero(rough > rough.max(axis=1, keepdims=True) - 42)
         heads, starts = k[row], np.searchsorted(row, np.arange(len(k)))
         excess = (self.mean[node] - heads) + self.mean_rest[node]
-        logs = self.log_weights[node] + log_binomial_term(heads, self.n - heads, self.x[node], self.y[node], excess)
+        logs = float_update().log_count_at_point(heads, self.n - heads, self.x[node], self.y[node], excess)
+        logs += self.log_weights[node]
         top = np.maximum.reduceat(logs, starts)
         return top + np.log(np.add.reduceat(np.exp(logs - top[row]), starts))

@@ -17,11 +17,12 @@ from exactbeta.exact.conditional import has_cases
 from exactbeta.exact.number import wrap
 from exactbeta.exact.parse_floats import is_near
 from exactbeta.floats.arrays import UNDERFLOW, exp
-from exactbeta.floats.logs import log_binomial_term, log_front
+from exactbeta.floats.logs import log_binomial_term, log_front, log_powers
 from exactbeta.floats.scalars import Floats
-from exactbeta.floats.update import float_update, log_likelihood
+from exactbeta.floats.update import float_update
+from exactbeta.measure.likelihood import Likelihood
 from exactbeta.measure.measure import Measure
-from exactbeta.measure.pieces import Atom, Slab
+from exactbeta.measure.pieces import Atom
 
 Evaluate = Callable[[Exact], Any]
 FLOAT_SHAPES = 1e6  # past this, rounding a shape or its product with θ would cost more than three digits
@@ -66,8 +67,12 @@ def _within(values: Any, least: float, most: float) -> Any:
     return np.where((values >= least) & (values <= most), values, np.nan)
 
 
-def counts(pair: Sequence[Exact], evaluate: Evaluate) -> list[Any]:
+def _nonnegative(pair: Sequence[Exact], evaluate: Evaluate) -> list[Any]:
     return [_within(evaluate(count), 0, 1e100) for count in pair]
+
+
+def exponents(data: Likelihood, evaluate: Evaluate) -> tuple[Any, Any]:
+    return float_update().exponents(*_nonnegative(data.counts, evaluate))
 
 
 def as_named(name: str, logs: Floats) -> Floats:
@@ -78,12 +83,12 @@ class _Point(NamedTuple):
     x: Any
     y: Any
 
-    def log_evidence(self, z: Any, f: Any, counted: bool = False) -> Any:
+    def log_evidence(self, m: Any, n: Any, counted: bool = False) -> Any:
         if counted:
-            return log_binomial_term(z, f, self.x, self.y, f * self.x - z * self.y)
-        return log_likelihood(self.x, z, f, self.y)
+            return log_binomial_term(m, n, self.x, self.y, n * self.x - m * self.y)
+        return log_powers(self.x, m, n, self.y)
 
-    def updated(self, z: Any, f: Any) -> "_Point":
+    def tilted(self, m: Any, n: Any) -> "_Point":
         return self
 
     def mean(self) -> Any:
@@ -104,12 +109,12 @@ class _Beta(NamedTuple):
     a: Any
     b: Any
 
-    def log_evidence(self, z: Any, f: Any, counted: bool = False) -> Any:
-        """If `counted`, that of the count of heads: the large terms that all pieces share are then left out."""
-        return float_update().log_evidence(self.a, self.b, z, f, self.a * f - self.b * z if counted else None)
+    def log_evidence(self, m: Any, n: Any, counted: bool = False) -> Any:
+        """If `counted`, times C(m + n, m): the large terms that all pieces share are then left out."""
+        return float_update().log_evidence(self.a, self.b, m, n, self.a * n - self.b * m if counted else None)
 
-    def updated(self, z: Any, f: Any) -> "_Beta":
-        return _Beta(*float_update().shapes(self.a, self.b, z, f))
+    def tilted(self, m: Any, n: Any) -> "_Beta":
+        return _Beta(*float_update().shapes(self.a, self.b, m, n))
 
     def mean(self) -> Any:
         return self.a / (self.a + self.b)
@@ -149,7 +154,7 @@ class _Beta(NamedTuple):
         x = (special.betainccinv if upper else special.betaincinv)(a, b, np.where(small < 1e-30, np.nan, p))
         tails = special.betainc(np.where(above, b, a), np.where(above, a, b), np.where(above, 1 - x, x))
         # This needs only a few digits.
-        level = float_update().log_likelihood(np.log(x), np.log1p(-x), a, b) - special.betaln(a, b)
+        level = a * np.log(x) + b * np.log1p(-x) - special.betaln(a, b)
         slope = np.exp(level) / (x * (1 - x))
         # The last term makes up for the rounding of 1 - x in the upper tail.
         shift = (tails - small) / slope + above * ((1 - (1 - x)) - x)
@@ -160,8 +165,8 @@ class _Beta(NamedTuple):
 
 def quick_start(name: str, measure: Measure, thorough: Callable[[Floats], Floats], x: Floats) -> Floats:
     """A tail or a quantile at a few points of one moderate beta, from SciPy wherever that can be trusted."""
-    slab = measure.single
-    if not (len(x) <= QUICK_POINTS and isinstance(slab, Slab) and slab.is_plain):
+    slab = measure.beta
+    if len(x) > QUICK_POINTS or slab is None:
         return thorough(x)
     beta = _Beta(float(slab.a), float(slab.b))
     if not len(x) or max(beta) > QUICK_SHAPES:
@@ -203,21 +208,21 @@ def _in_range(measure: Measure, evaluate: Evaluate) -> Any:
 
 
 def _parts(measure: Measure, evaluate: Evaluate) -> list[tuple[Any, _Point | _Beta]]:
-    """Bayes' rule: the logarithm of each piece's probability after the measure's counts, with the updated piece."""
-    seeds, (z, f) = _seeds(measure, evaluate), counts((measure.heads, measure.tails), evaluate)
-    logs, trusted = [mass + 0 * (z + f) for mass, _ in seeds], True
-    if (len(seeds) > 1 or isinstance(seeds[0][1], _Point)) and np.any(z + f):
-        logs = [mass + seed.log_evidence(z, f, counted=True) for mass, seed in seeds]
+    """Bayes' rule: the logarithm of each piece's probability after the measure's tilt, with the tilted piece."""
+    seeds, (m, n) = _seeds(measure, evaluate), _nonnegative(measure.tilt, evaluate)
+    logs, trusted = [mass + 0 * (m + n) for mass, _ in seeds], True
+    if (len(seeds) > 1 or isinstance(seeds[0][1], _Point)) and np.any(m + n):
+        logs = [mass + seed.log_evidence(m, n, counted=True) for mass, seed in seeds]
         sharpest = reduce(np.maximum, [np.inf if isinstance(seed, _Point) else np.minimum(*seed) for _, seed in seeds])
-        trusted = (_log_sum(logs) > -2000) & (np.minimum(sharpest, np.minimum(z, f)) <= FLOAT_SHAPES)
+        trusted = (_log_sum(logs) > -2000) & (np.minimum(sharpest, np.minimum(m, n)) <= FLOAT_SHAPES)
     whole = np.where(trusted & _in_range(measure, evaluate), _log_sum(logs), np.nan)
-    return [(log - whole, seed.updated(z, f)) for log, (_, seed) in zip(logs, seeds, strict=True)]
+    return [(log - whole, seed.tilted(m, n)) for log, (_, seed) in zip(logs, seeds, strict=True)]
 
 
-def log_evidence(prior: Measure, data: Sequence[Exact], evaluate: Evaluate) -> Floats:
-    z, f = counts(data, evaluate)
-    logs = _log_sum([weight + piece.log_evidence(z, f) for weight, piece in _parts(prior, evaluate)])
-    return np.minimum(logs, 0) * (z + f != 0) + 0.0
+def log_evidence(prior: Measure, data: Likelihood, evaluate: Evaluate) -> Floats:
+    m, n = exponents(data, evaluate)
+    logs = _log_sum([weight + piece.log_evidence(m, n) for weight, piece in _parts(prior, evaluate)])
+    return np.minimum(logs, 0) * (m + n != 0) + 0.0
 
 
 def about_theta(name: str, measure: Measure, evaluate: Evaluate, *points: Floats) -> Floats:

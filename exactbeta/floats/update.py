@@ -4,48 +4,51 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
-import numpy as np
 import sympy
 
 from exactbeta.exact import theta
-from exactbeta.floats.logs import log_beta_ratio
+from exactbeta.floats.logs import log_beta_ratio, log_binomial_term, log_choices
 from exactbeta.floats.scalars import Floats
-from exactbeta.measure.conjugacy import a, as_beta_ratio, b, f, update, z
+from exactbeta.measure.conjugacy import a, as_beta_ratio, b, f, m, n, update, z
+
+_ROUTINES = {routine.__name__: routine for routine in (log_beta_ratio, log_binomial_term, log_choices)}
 
 
 class FloatUpdate(NamedTuple):
-    likelihood: Callable[..., Floats]  # (θ, z, f)
+    """`cross` and `excess` are the differences that `log_beta_ratio` and `log_binomial_term` are given."""
+
+    exponents: Callable[..., tuple[Any, Any]]  # (z, f) to (m, n)
     log_likelihood: Callable[..., Floats]  # (log θ, log(1 - θ), z, f)
-    shapes: Callable[..., tuple[Any, Any]]  # (a, b, z, f)
-    log_evidence: Callable[..., Floats]  # (a, b, z, f, cross), with `cross` as in `log_beta_ratio`
+    shapes: Callable[..., tuple[Any, Any]]  # (a, b, m, n)
+    log_evidence: Callable[..., Floats]  # (a, b, m, n, cross)
+    log_count_at_point: Callable[..., Floats]  # (z, f, θ, 1 - θ, excess) to log P(z heads in z + f flips)
+    log_count_under_beta: Callable[..., Floats]  # (a, b, z, f, cross) to the same
+
+
+def _function(arguments: tuple[Any, ...], formula: Any) -> Any:
+    return sympy.lambdify(arguments, formula, [_ROUTINES], docstring_limit=0)
 
 
 @cache
 def float_update() -> FloatUpdate:
-    likelihood, shapes, evidence = update()
-    log_x, log_y, cross = sympy.symbols("log_x log_y cross")
-    logarithm = sympy.expand_log(sympy.log(likelihood), force=True)
+    derived = update()
+    y, log_x, log_y, cross, excess = sympy.symbols("y log_x log_y cross excess")
+    beta_ratio, binomial_term, choices = map(sympy.Function, _ROUTINES)
+    logarithm = sympy.expand_log(sympy.log(derived.powers), force=True)
     logarithm = logarithm.xreplace({sympy.log(theta): log_x, sympy.log(1 - theta): log_y})
-    # The ratio is given the steps between its shapes, since a float a + z may have lost all of z.
-    ratio: Any = as_beta_ratio(evidence)
+    # The ratio is given the steps between its shapes, since a float a + m may have lost all of m.
+    ratio: Any = as_beta_ratio(derived.evidence)
     p, q, start_p, start_q = ratio.args
-    log_evidence = sympy.Function("log_beta_ratio")(start_p, start_q, p - start_p, q - start_q, cross)
-
-    def made(arguments: tuple[Any, ...], formula: Any) -> Any:
-        return sympy.lambdify(arguments, formula, [{"log_beta_ratio": log_beta_ratio}], docstring_limit=0)
-
+    log_evidence = beta_ratio(start_p, start_q, p - start_p, q - start_q, cross)
+    # The routines work with the exponents and their callers with the counts; sympy cancels what the two share.
+    ways = choices(z, f) - choices(m, n)
+    at_point = binomial_term(m, n, theta, y, excess + (m + n - z - f) * theta - (m - z)) + ways
+    under_beta = log_evidence.xreplace({cross: cross + a * (n - f) - b * (m - z)}) + ways
     return FloatUpdate(
-        made((theta, z, f), likelihood),
-        made((log_x, log_y, z, f), logarithm),
-        made((a, b, z, f), shapes),
-        made((a, b, z, f, cross), log_evidence),
+        _function((z, f), derived.exponents),
+        _function((log_x, log_y, z, f), derived.in_counts(logarithm)),
+        _function((a, b, m, n), derived.shapes),
+        _function((a, b, m, n, cross), log_evidence),
+        _function((z, f, theta, y, excess), derived.in_counts(at_point)),
+        _function((a, b, z, f, cross), derived.in_counts(under_beta)),
     )
-
-
-def log_likelihood(x: Any, heads: Any, tails: Any, y: Any = None) -> Floats:
-    """log(x^heads (1-x)^tails), in which 0^0 is 1, and -∞ outside [0, 1]. y is 1 - x, where it has more digits."""
-    log_x, log_y = np.log(x), np.log1p(-x)
-    if y is not None:
-        log_x, log_y = np.where(y < 0.5, np.log1p(-y), log_x), np.where(y < 0.5, np.log(y), log_y)
-    log_x, log_y = np.where(heads == 0, 0 * x, log_x), np.where(tails == 0, 0 * x, log_y)
-    return np.where((x < 0) | (x > 1), -np.inf, float_update().log_likelihood(log_x, log_y, heads, tails))

@@ -1,4 +1,7 @@
-"""The beta-binomial update, derived by sympy. Every likelihood, posterior and evidence comes from these expressions."""
+"""The beta-binomial update, derived by sympy. Every likelihood, posterior and evidence comes from these expressions.
+
+The likelihood is a product of powers θ^m (1-θ)^n. To multiply by those is to *tilt*, and a tilted beta is a beta.
+"""
 
 from collections.abc import Callable
 from functools import cache
@@ -10,33 +13,47 @@ from exactbeta.exact import Exact, theta
 from exactbeta.exact.inspection import beta_ratio
 
 a, b = sympy.symbols("a b", positive=True)
-z, f = sympy.symbols("z f", integer=True, nonnegative=True)
+z, f, m, n = sympy.symbols("z f m n", integer=True, nonnegative=True)
 BetaRatio = sympy.Function("beta_ratio")
 
 
-class Update(NamedTuple):
-    """Formulas in θ, the shapes a and b, and the counts of heads z and tails f."""
+def likelihood() -> sympy.Expr:
+    """P(D|θ), for z heads and f tails in independent flips."""
+    return theta**z * (1 - theta) ** f
 
-    likelihood: sympy.Expr
+
+class Update(NamedTuple):
+    """The exponents m and n as formulas in the counts; and a beta with shapes a and b, tilted by those powers."""
+
+    exponents: tuple[sympy.Expr, sympy.Expr]
+    powers: sympy.Expr
     shapes: tuple[sympy.Expr, sympy.Expr]
     evidence: sympy.Expr
+
+    def in_counts(self, formula: Any) -> Any:
+        return formula.xreplace(dict(zip((m, n), self.exponents, strict=True)))
+
+
+def exponents_of(kernel: sympy.Expr) -> tuple[sympy.Expr, sympy.Expr]:
+    powers = kernel.as_powers_dict()
+    assert set(powers) == {theta, 1 - theta}
+    return powers[theta], powers[1 - theta]
 
 
 def euler_shapes(kernel: sympy.Expr) -> tuple[sympy.Expr, sympy.Expr]:
     """The p and q for which the kernel is θ^(p-1) (1-θ)^(q-1). By Euler's integral, its area over [0, 1] is B(p, q)."""
-    powers = kernel.as_powers_dict()
-    assert set(powers) == {theta, 1 - theta}
-    return powers[theta] + 1, powers[1 - theta] + 1
+    of_theta, of_complement = exponents_of(kernel)
+    return of_theta + 1, of_complement + 1
 
 
 @cache
 def update() -> Update:
-    """Multiply likelihood by prior, collect the powers and integrate."""
-    likelihood = theta**z * (1 - theta) ** f
+    """Multiply the likelihood's powers by the prior, collect them and integrate."""
+    powers = theta**m * (1 - theta) ** n
     prior = theta ** (a - 1) * (1 - theta) ** (b - 1) / sympy.beta(a, b)
-    constant, kernel = (likelihood * prior).as_independent(theta, as_Add=False)
+    constant, kernel = (powers * prior).as_independent(theta, as_Add=False)
     shapes = euler_shapes(sympy.powsimp(kernel, combine="exp"))
-    return Update(likelihood, shapes, constant * sympy.beta(*shapes))
+    return Update(exponents_of(likelihood()), powers, shapes, constant * sympy.beta(*shapes))
 
 
 def as_beta_ratio(evidence: sympy.Expr) -> sympy.Expr:
@@ -46,16 +63,30 @@ def as_beta_ratio(evidence: sympy.Expr) -> sympy.Expr:
 
 
 class ExactUpdate(NamedTuple):
-    likelihood: Callable[[Any, Exact, Exact], Any]  # (θ, z, f), where θ may be a whole `Column`
-    posterior: Callable[[Exact, Exact, Exact, Exact], tuple[Exact, Exact, Exact]]  # (a, b, z, f) to evidence and shapes
+    exponents: Callable[[Any, Any], tuple[Any, Any]]  # (z, f) to (m, n)
+    powers: Callable[[Any, Exact, Exact], Any]  # (θ, m, n), where θ may be a whole `Column`
+    tilted: Callable[[Exact, Exact, Exact, Exact], tuple[Exact, Exact, Exact]]  # (a, b, m, n) to evidence and shapes
+
+
+def _function(arguments: tuple[Any, ...], formula: Any) -> Any:
+    return sympy.lambdify(arguments, formula, [{"beta_ratio": beta_ratio}], docstring_limit=0)
 
 
 @cache
 def exact_update() -> ExactUpdate:
     """The formulas as functions over `Exact`."""
-    likelihood, shapes, evidence = update()
-    names = [{"beta_ratio": beta_ratio}]
+    exponents, powers, shapes, evidence = update()
     return ExactUpdate(
-        sympy.lambdify((theta, z, f), likelihood, names, docstring_limit=0),
-        sympy.lambdify((a, b, z, f), (as_beta_ratio(evidence), *shapes), names, docstring_limit=0),
+        _function((z, f), exponents),
+        _function((theta, m, n), powers),
+        _function((a, b, m, n), (as_beta_ratio(evidence), *shapes)),
     )
+
+
+@cache
+def evidence_step() -> Callable[[Exact, Exact, Exact, Exact], Exact]:
+    """Of (a, b, z, f): the evidence of z + 1 heads and f tails, over that of z heads and f + 1 tails."""
+    p, q = map(update().in_counts, update().shapes)
+    evidence = sympy.gamma(p) * sympy.gamma(q) / sympy.gamma(p + q)  # apart from the prior's constant
+    ratio = evidence.xreplace({z: z + 1}) / evidence.xreplace({f: f + 1})
+    return _function((a, b, z, f), sympy.expand_func(ratio))

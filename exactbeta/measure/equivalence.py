@@ -5,7 +5,7 @@ from exactbeta.exact.conditional import as_number
 from exactbeta.exact.inspection import same
 from exactbeta.exact.kernels.kernel import cells
 from exactbeta.measure.measure import Measure
-from exactbeta.measure.pieces import Atom, Slab
+from exactbeta.measure.pieces import Atom
 
 
 def equivalent(first: Measure, second: Measure) -> bool:
@@ -15,14 +15,16 @@ def equivalent(first: Measure, second: Measure) -> bool:
     one, other = first.single, second.single
     if isinstance(one, Atom) and isinstance(other, Atom):
         return one.x == other.x
-    if isinstance(one, Slab) and isinstance(other, Slab):
-        return one.q == other.q and all(x == y for x, y in zip(one.data[:4], other.data[:4], strict=True))
+    if first.slab and second.slab:
+        return first.slab.q == second.slab.q and first.slab.data == second.slab.data
     mine, theirs = first.merged, second.merged
     if mine.keys() == theirs.keys() and all(mine[key][0] == theirs[key][0] for key in mine):
         return True
-    if first.mean != second.mean or any(first.pmf(x) != second.pmf(x) for x in first.atoms[0] + second.atoms[0]):
+    if first.mean != second.mean or any(
+        first.pmf(x) != second.pmf(x) for x in first.atoms.points + second.atoms.points
+    ):
         return False
-    signed = [*first.terms, *((-scale, slab) for scale, slab in second.terms)]
+    signed = [*first.density.terms, *((-scale, slab) for scale, slab in second.density.terms)]
     return all(cell.at(Exact(theta)) == 0 for cell in cells(signed))
 
 

@@ -62,14 +62,14 @@ def _cuts(terms: Sequence[Term], breaks: Sequence[Exact], line: Line) -> list[tu
 
 
 def _stretch(measure: Measure, lo: Exact, hi: Exact) -> Stretch:
-    terms = covering(measure.terms, lo, hi)
+    terms = covering(measure.density.terms, lo, hi)
     return Stretch(terms, lo, hi, measure.cdf(lo)) if terms else Stretch((), ZERO, ONE, measure.cdf(lo))
 
 
 def against_cdfs(measure: Measure, others: Sequence[Measure], line: Line = SAME) -> Exact:
     """∫ Π P(other ≤ line(t)) f(t) dt, where f is the density of the measure's slabs."""
     pieces = []
-    for lo, hi in _cuts(measure.terms, [x for other in others for x in other.breaks], line):
+    for lo, hi in _cuts(measure.density.terms, [x for other in others for x in other.breaks], line):
         own = _stretch(measure, lo, hi)
         factors = tuple(_stretch(other, line.at(lo), line.at(hi)) for other in others) if own.terms else ()
         if own.terms and all(factor.terms or not is_zero(factor.base) for factor in factors):

@@ -1,14 +1,17 @@
 """The two kinds of piece that every distribution is a mixture of. Each piece has mass 1.
 
-`tilted` multiplies a piece by θ^heads (1-θ)^tails and `clipped` by the indicator of an interval. Both return
+`tilted` multiplies a piece by θ^m (1-θ)^n and `clipped` by the indicator of an interval. Both return
 the mass that is left, and the piece made normal again.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from typing import Any
+
+import sympy
 
 from exactbeta.exact import Exact
-from exactbeta.exact.inspection import ONE, ZERO, is_zero
+from exactbeta.exact.inspection import ONE, ZERO, closed_form
 from exactbeta.exact.kernels import polynomials
 from exactbeta.exact.kernels.kernel import Kernel
 from exactbeta.measure.conjugacy import exact_update
@@ -21,11 +24,24 @@ class Atom:
     x: Exact
 
     @property
-    def _fingerprint(self) -> Hashable:
-        return self.x._fingerprint
+    def fingerprint(self) -> Hashable:
+        return self.x.fingerprint
 
-    def tilted(self, heads: Exact, tails: Exact) -> tuple[Exact, "Atom"]:
-        return exact_update().likelihood(self.x, heads, tails), self
+    @property
+    def parameters(self) -> tuple[Exact, ...]:
+        """The numbers that may be formulas."""
+        return (self.x,)
+
+    @property
+    def support(self) -> tuple[Exact, Exact]:
+        return self.x, self.x
+
+    def tilted(self, m: Exact, n: Exact) -> tuple[Exact, "Atom"]:
+        return exact_update().powers(self.x, m, n), self
+
+    def surviving(self, m: Exact, n: Exact) -> Exact:
+        """A quick stand-in for the mass that `tilted` leaves, which is zero just where that is."""
+        return self.tilted(m, n)[0]
 
     def clipped(self, lo: Exact, hi: Exact) -> tuple[Exact, "Atom"]:
         return ONE if lo <= self.x <= hi else ZERO, self
@@ -39,12 +55,29 @@ class Atom:
     def var(self) -> Exact:
         return ZERO
 
+    def cdf_formula(self, x: Exact) -> Exact:
+        return _indicator(x.expr >= closed_form(self.x))
+
+    def pmf_formula(self, x: Exact) -> Exact:
+        return _indicator(sympy.Eq(closed_form(x), closed_form(self.x)))
+
 
 class Slab(Kernel):
     """A density proportional to q(θ) θ^(a-1) (1-θ)^(b-1) on [lo, hi]."""
 
-    def tilted(self, heads: Exact, tails: Exact) -> tuple[Exact, "Slab"]:
-        evidence, a, b = exact_update().posterior(self.a, self.b, heads, tails)
+    @property
+    def parameters(self) -> tuple[Exact, ...]:
+        return self.a, self.b
+
+    @property
+    def support(self) -> tuple[Exact, Exact]:
+        return self.lo, self.hi
+
+    def surviving(self, m: Exact, n: Exact) -> Exact:
+        return ONE
+
+    def tilted(self, m: Exact, n: Exact) -> tuple[Exact, "Slab"]:
+        evidence, a, b = exact_update().tilted(self.a, self.b, m, n)
         new = Slab(a, b, self.lo, self.hi, self.q)
         return evidence if self.is_plain else evidence * new.whole_share / self.whole_share, new
 
@@ -72,10 +105,24 @@ class Slab(Kernel):
             return self.tilted(ONE, ONE)[0] / (self.a + self.b)
         return self.moment(ONE + ONE) - mean * mean
 
+    def cdf_formula(self, x: Exact) -> Exact:
+        if not self.is_full:
+            x = Exact(sympy.Min(sympy.Max(x.expr, closed_form(self.lo)), closed_form(self.hi)))
+        return self.probability(self.lo, x)
+
+    def pmf_formula(self, x: Exact) -> Exact:
+        return ZERO
+
 
 Piece = Atom | Slab
+Part = tuple[Exact, Piece]
+"""A mass and its piece."""
 
 
-def rules_out(piece: Piece, heads: Exact, tails: Exact) -> bool:
-    """Whether the piece gives the data probability zero."""
-    return isinstance(piece, Atom) and is_zero(piece.tilted(heads, tails)[0])
+def numbers_in(parts: Iterable[Part]) -> list[Exact]:
+    """Every number in the parts that may be a formula."""
+    return [number for mass, piece in parts for number in (mass, *piece.parameters)]
+
+
+def _indicator(condition: Any) -> Exact:
+    return Exact(sympy.Piecewise((1, condition), (0, True)))

@@ -13,7 +13,6 @@ from exactbeta.exact.inspection import HALF, is_zero, rough, same
 from exactbeta.exact.kernels.kernel import covering
 from exactbeta.exact.kernels.roots import AreaInverse, Inverse, is_root, solved_by
 from exactbeta.measure.measure import Measure
-from exactbeta.measure.pieces import Slab
 
 
 class Law(Protocol):
@@ -22,7 +21,7 @@ class Law(Protocol):
     @property
     def breaks(self) -> list[Exact]: ...
     @property
-    def _fingerprint(self) -> Hashable: ...
+    def fingerprint(self) -> Hashable: ...
     @property
     def _image(self) -> "tuple[Law, Exact] | None":
         """The law of c - X, with that c, where quantiles may have been taken from it."""
@@ -43,8 +42,8 @@ class Tail:
         return self.law.sf(x) if self.upper else self.law.cdf(x)
 
     @property
-    def _fingerprint(self) -> Hashable:
-        return self.law._fingerprint, self.upper
+    def fingerprint(self) -> Hashable:
+        return self.law.fingerprint, self.upper
 
 
 def bracket(law: Law, p: Exact) -> tuple[Exact, Exact]:
@@ -94,20 +93,20 @@ def rough_std(var: Exact) -> float:
 
 def quantile(measure: Measure, p: Exact) -> Exact:
     """The least x with P(θ ≤ x) ≥ p."""
-    slab = measure.single
-    if isinstance(slab, Slab) and slab.q == (1,) and not (is_zero(p) or is_zero(1 - p)):
+    slab = measure.slab
+    if slab and slab.q == (1,) and not (is_zero(p) or is_zero(1 - p)):
         if is_zero(slab.b - 1):
             return ((1 - p) * _power(slab.lo, slab.a) + p * slab.hi**slab.a) ** (1 / slab.a)
         if is_zero(slab.a - 1):
             return 1 - ((1 - p) * (1 - slab.lo) ** slab.b + p * _power(1 - slab.hi, slab.b)) ** (1 / slab.b)
-    if same(p, HALF) and isinstance(slab, Slab) and measure.is_symmetric:
+    if same(p, HALF) and slab and measure.is_symmetric:
         return HALF
     if p.is_symbolic or (measure.symbols and not (is_zero(p) or is_zero(1 - p))):
         raise NoClosedForm("this quantile has no closed form, so it needs numbers in place of the symbols")
     lo, hi = bracket(measure, p)
     if lo is hi:
         return lo
-    if all(kernel.is_flat for _, kernel in covering(measure.terms, lo, hi)):
+    if all(kernel.is_flat for _, kernel in covering(measure.density.terms, lo, hi)):
         return lo + (p - measure.cdf(lo)) / measure.pdf((lo + hi) / 2)
     if same(p, HALF) and measure.is_symmetric:
         return HALF
@@ -123,7 +122,7 @@ def _root(measure: Measure, p: Exact, lo: Exact, hi: Exact) -> Exact:
     tail, direction, target = smaller_tail(measure, p)
     area = target - (tail(lo) if direction > 0 else tail(hi) + measure.pmf(hi))
     return (
-        AreaInverse(tail, direction, target, lo, hi, covering(measure.terms, lo, hi), area)
+        AreaInverse(tail, direction, target, lo, hi, covering(measure.density.terms, lo, hi), area)
         .near(*_guess(measure, p))
         .root()
     )
@@ -134,9 +133,9 @@ def _power(base: Exact, exponent: Exact) -> Exact:
 
 
 def _guess(measure: Measure, p: Exact) -> tuple[float, float]:
-    slab = measure.single
+    slab = measure.beta
     # A symmetric prior is left out so that the command line's summary of one need not wait for SciPy to load.
-    if isinstance(slab, Slab) and slab.is_plain and slab.a + slab.b < 10**12 and not same(slab.a, slab.b):
+    if slab and slab.a + slab.b < 10**12 and not same(slab.a, slab.b):
         from scipy import special
 
         a, b = rough(slab.a), rough(slab.b)

@@ -29,20 +29,19 @@ class Run(NamedTuple):
 
 
 def mode(measure: Measure) -> Exact:
-    slab = measure.single
-    if isinstance(slab, Slab) and slab.is_plain:
+    if slab := measure.beta:
         known = [shape for shape in (slab.a, slab.b) if not shape.is_symbolic]
         if all(shape >= 1 if len(known) < 2 else shape > 1 for shape in known):
             return (slab.a - 1) / (slab.a + slab.b - 2)
     _need_numbers(measure, "the mode")
     if atoms := _prominent_atoms(measure):
         return _highest(atoms)
-    return _peak(Measure(measure.slabs) if measure.atoms[0] else measure)
+    return _peak(Measure(measure.slabs) if measure.atoms else measure)
 
 
 def _prominent_atoms(measure: Measure) -> list[tuple[Exact, Exact]]:
     """The mass and the place of each atom that could be the mode."""
-    points, masses = measure.atoms
+    points, masses = measure.atoms.points, measure.atoms.masses
     atoms = list(zip(masses, points, strict=True))
     if not (atoms and measure.slabs) or max(masses) > (1 - MODE_MASS) * measure.norm:
         return atoms  # the heaviest is never left out
@@ -60,7 +59,7 @@ def _peak(measure: Measure) -> Exact:
 
 def _tops(measure: Measure) -> list[tuple[Exact, Exact]]:
     ends = ((s, x) for s in measure.segments for x in ([s.peak] if s.direction else [s.lo, s.hi]))
-    return list({(s.top._fingerprint, x._fingerprint): (s.top, x) for s, x in ends}.values())
+    return list({(s.top.fingerprint, x.fingerprint): (s.top, x) for s, x in ends}.values())
 
 
 def _highest(peaks: list[tuple[Exact, Exact]]) -> Exact:
@@ -81,7 +80,7 @@ def _need_numbers(measure: Measure, what: str) -> None:
 
 def highest_density(measure: Measure, mass: Exact) -> list[Interval]:
     _need_numbers(measure, "the highest-density region")
-    points, masses = measure.atoms
+    points, masses = measure.atoms.points, measure.atoms.masses
     if mass == ONE:
         return joined([*((x, x) for x in points), *((slab.lo, slab.hi) for _, slab in measure.slabs)])
     if not points:
@@ -93,7 +92,7 @@ def highest_density(measure: Measure, mass: Exact) -> list[Interval]:
 
 def _with_atoms(measure: Measure, mass: Exact) -> list[Interval]:
     """Atoms that would stand alone are left out, lightest first, and the density makes up for them."""
-    (points, masses), slabs = measure.atoms, Measure(measure.slabs)
+    points, masses, slabs = measure.atoms.points, measure.atoms.masses, Measure(measure.slabs)
     spare = (1 - mass) * measure.norm
 
     def density_without(atoms: list[int]) -> list[Interval]:
@@ -131,7 +130,7 @@ def _covers(intervals: Sequence[Interval], x: Exact) -> bool:
 def runs(measure: Measure, region: Sequence[Interval]) -> list[Run]:
     """The region with neighbouring atoms taken together, where no mass lies between them."""
     found: list[Run] = []
-    points, following = measure.atoms[0], 0
+    points, following = measure.atoms.points, 0
     for lo, hi in region:
         if not same(lo, hi):
             found.append(Run(lo, hi, 0))
@@ -155,13 +154,13 @@ def known_mass(measure: Measure, lo: Exact, hi: Exact) -> Exact | None:
     kernels, share = level
     if measure.leans_high:
         measure, lo, hi = measure.mirrored, 1 - hi, 1 - lo
-    density = Measure(measure.slabs) if measure.atoms[0] else measure
+    density = Measure(measure.slabs) if measure.atoms else measure
     ours = {slab for _, slab in (density.mirrored if density.leans_high else density).slabs}
     if ours != kernels or not same(tuple(_continuous(density, share)), ((lo, hi),)):
         return None
     if density is measure:
         return share
-    inside = total(mass for x, mass in zip(*measure.atoms, strict=True) if lo <= x <= hi)
+    inside = total(mass for x, mass in measure.atoms if lo <= x <= hi)
     return (share * density.total + inside) / measure.norm
 
 
@@ -201,8 +200,8 @@ def _reflected(region: list[Interval]) -> list[Interval]:
 
 
 def _level_set(measure: Measure, mass: Exact) -> list[Interval]:
-    slab = measure.single
-    if isinstance(slab, Slab) and slab.is_plain and slab.a > 1 and slab.b > 1 and not same(slab.a, slab.b):
+    slab = measure.beta
+    if slab and slab.a > 1 and slab.b > 1 and not same(slab.a, slab.b):
         ends = Peak(slab.a, slab.b, 1 - mass).ends()
         if ends is not None:
             return [ends]
@@ -259,10 +258,10 @@ def _above(segments: list[Segment], base: Exact, areas: tuple[Exact, Exact] | No
 
 def _parts_of(flats: list[Interval], share: Exact, higher: list[Interval]) -> list[Interval]:
     """The same share of each flat part: next to the higher ground that it touches, or else from its middle."""
-    starts, stops = ({interval[side]._fingerprint for interval in higher} for side in (0, 1))
+    starts, stops = ({interval[side].fingerprint for interval in higher} for side in (0, 1))
     found = []
     for lo, hi in flats:
-        left, right, length = lo._fingerprint in stops, hi._fingerprint in starts, (hi - lo) * share
+        left, right, length = lo.fingerprint in stops, hi.fingerprint in starts, (hi - lo) * share
         if left or right:
             length /= left + right
             found += [(lo, lo + length)] * left + [(hi - length, hi)] * right

@@ -36,10 +36,10 @@ def bound_measure(measure: Measure, values: Bindings) -> Measure:
     masses = [put(mass, values, arguments.weight, "weight") for mass, _ in measure.seeds]
     if all(map(is_zero, masses)):
         raise InvalidInput("with these values every weight is zero; at least one must be positive")
-    counts = bound_counts(measure.heads, measure.tails, values)
+    tilt = bound_counts(*measure.tilt, values)
     with naming(bindings := unwrapped(values)):  # a lambdified count need not be whole
         needs = remaining([condition for condition in measure.conditions if condition.kind != "whole"], bindings)
-    bound = Measure(zip(masses, pieces, strict=True), *counts, needs)
+    bound = Measure(zip(masses, pieces, strict=True), tilt, needs)
     if not bound.live:
         raise ImpossibleData("with these values the data have probability 0; leave some mass inside (0, 1)")
     return bound

@@ -14,6 +14,7 @@ from exactbeta.exact.conditions import Conditions
 from exactbeta.exact.inspection import HALF, ONE, closed_form
 from exactbeta.lazy import lazy
 from exactbeta.measure import quantiles, regions
+from exactbeta.measure.conditions import support_conditions, with_mass
 from exactbeta.measure.equivalence import equivalent, equivalent_hash
 from exactbeta.measure.measure import Measure
 from exactbeta.measure.pieces import Slab
@@ -58,11 +59,10 @@ class Distribution(Quantity):
 
         A constant too long for Python to print, past 4,300 digits, is left in terms of B(·,·).
         """
-        return self.measure.density(theta, lambda number: closed_form(number, PRINTABLE_BITS))
+        return self.measure.density.formula(theta, lambda number: closed_form(number, PRINTABLE_BITS))
 
     def _beta(self) -> Slab:
-        slab = self.measure.single
-        if not (isinstance(slab, Slab) and slab.is_plain):
+        if (slab := self.measure.beta) is None:
             raise NotABeta(f"{self} is not a single beta, so it has no shapes a and b; see its components")
         return slab
 
@@ -89,7 +89,7 @@ class Distribution(Quantity):
         clipped = self.measure.clipped(start, stop)
         if not clipped.live:
             raise InvalidInput(f"{self} has no mass from lo={start} to hi={stop}; choose an interval that has some")
-        return Distribution(clipped.with_mass("positive", "the mass from lo to hi"))
+        return Distribution(with_mass(clipped, "positive", "the mass from lo to hi"))
 
     def support(self) -> tuple[Exact, Exact]:
         """The lowest and the highest possible value."""
@@ -120,12 +120,12 @@ class Distribution(Quantity):
         return self.measure.symbols if self.measure.conditions else set()
 
     def _conditions(self, name: str = "") -> Conditions:
-        return self.measure.support_conditions if name in EXTENT else self.measure.conditions
+        return support_conditions(self.measure) if name in EXTENT else self.measure.conditions
 
     def _ordinary(self, name: str, *points: Exact) -> list[Any]:
         if name == "mode":
-            slab = self.measure.single
-            return [shape.expr > 1 for shape in (slab.a, slab.b) if shape.is_symbolic] if isinstance(slab, Slab) else []
+            shapes = self.measure.slab.parameters if self.measure.slab else ()
+            return [shape.expr > 1 for shape in shapes if shape.is_symbolic]
         if name in ("pmf", "ppf", "isf"):
             return []
         return [relation for x in points if x.is_symbolic for relation in (x.expr >= 0, x.expr <= 1)]
@@ -197,7 +197,7 @@ class Distribution(Quantity):
         """Random draws as floats. `rng` is a seed or a NumPy `Generator`."""
         from exactbeta.floats.draws import draw
 
-        return draw(self, size, rng)
+        return draw(self.measure, size, rng)
 
     def predictive(self, n: Any) -> Predictive:
         """The number of heads in n more flips."""

@@ -5,11 +5,12 @@ from typing import Any
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import Exact
 from exactbeta.exact.conditional import requiring
+from exactbeta.measure.likelihood import Likelihood
 from exactbeta.model import arguments
 from exactbeta.model.labels import count_flips
 
 
-def read_data(flips: Any, heads: Any, tails: Any, trials: Any, success: Any) -> tuple[Exact, Exact]:
+def read_data(flips: Any, heads: Any, tails: Any, trials: Any, success: Any) -> Likelihood:
     """The counts of heads and tails, from flips or from any two of the three counts."""
     given = {
         name: value for name, value in (("heads", heads), ("tails", tails), ("trials", trials)) if value is not None
@@ -18,7 +19,7 @@ def read_data(flips: Any, heads: Any, tails: Any, trials: Any, success: Any) -> 
         if given:
             raise InvalidInput(f"both flips and {' and '.join(given)} are given; give the flips or the counts")
         ones, length = count_flips(flips, success)
-        return Exact(ones), Exact(length - ones)
+        return Likelihood(Exact(ones), Exact(length - ones))
     if success is not None:
         raise InvalidInput("success names a label among the flips, and no flips are given; leave it out with counts")
     if len(given) < 2:
@@ -34,4 +35,4 @@ def read_data(flips: Any, heads: Any, tails: Any, trials: Any, success: Any) -> 
                 f"heads={counts['heads']} and tails={counts['tails']} don't add up to trials={counts['trials']}"
             )
         counts[other] = requiring(rest, "nonnegative", other) if rest.is_symbolic else rest
-    return counts["heads"], counts["tails"]
+    return Likelihood(counts["heads"], counts["tails"])

@@ -1,16 +1,13 @@
 """Questions as functions, for NumPy arrays and for mpmath."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from exactbeta.errors import InvalidInput
+from exactbeta.measure.likelihood import Likelihood
+from exactbeta.measure.measure import Measure
 from exactbeta.model.lambdify import MpmathFunction, NumpyFunction
-from exactbeta.model.routes import AboutHeads, AboutTheta, Evidence, Likelihood
-
-if TYPE_CHECKING:
-    from exactbeta.model.distribution import Distribution
-    from exactbeta.model.inference import Inference
-    from exactbeta.model.predictive import Predictive
+from exactbeta.model.routes import AboutEvidence, AboutHeads, AboutLikelihood, AboutTheta, CountSubject, Subject
 
 Points = dict[str, tuple[str, ...]]
 """For each question, the names of the arguments that it takes by position."""
@@ -33,7 +30,7 @@ def _chosen(choices: Mapping[str, Any], choice: Any, name: str) -> Any:
     return choices[choice]
 
 
-def distribution_function(distribution: "Distribution", name: str, backend: str) -> Callable[..., Any]:
+def distribution_function(distribution: Subject, name: str, backend: str) -> Callable[..., Any]:
     """A question about θ as a function.
 
     >>> import sympy
@@ -48,20 +45,19 @@ def distribution_function(distribution: "Distribution", name: str, backend: str)
     )
 
 
-def inference_function(inference: "Inference", name: str, backend: str) -> Callable[..., Any]:
+def inference_function(prior: Measure, data: Likelihood, name: str, backend: str) -> Callable[..., Any]:
     """The evidence or the likelihood, or the logarithm of either, as a function.
 
     >>> from exactbeta import beta, infer
-    >>> inference_function(infer(beta(3, 3), "HT"), "likelihood", "mpmath")("1/4")
+    >>> infer(beta(3, 3), "HT").lambdify("likelihood", "mpmath")("1/4")
     mpf('0.1875')
     """
     points = _chosen(_INFERENCE, name, "name")
-    counts = inference.counts
-    question = Likelihood(name, counts) if points else Evidence(name, inference.prior.measure, counts)
+    question = AboutLikelihood(name, data) if points else AboutEvidence(name, prior, data)
     return _chosen(_BACKENDS, backend, "backend")(question, points)
 
 
-def predictive_function(predictive: "Predictive", name: str) -> Callable[..., Any]:
+def predictive_function(predictive: CountSubject, name: str) -> Callable[..., Any]:
     """A question about the number of heads as a function on arrays.
 
     >>> from exactbeta import beta

@@ -9,12 +9,12 @@ import sympy
 from exactbeta.errors import ImpossibleData
 from exactbeta.exact import Exact, theta
 from exactbeta.exact.conditional import given
-from exactbeta.exact.inspection import is_zero
 from exactbeta.lazy import lazy
-from exactbeta.measure.conjugacy import exact_update
-from exactbeta.measure.pieces import rules_out
+from exactbeta.measure.conditions import with_mass
+from exactbeta.measure.likelihood import Likelihood
 from exactbeta.model.distribution import Distribution, checked
 from exactbeta.model.flips import read_data
+from exactbeta.model.summary import summarise
 
 
 @dataclass(frozen=True, repr=False)
@@ -22,25 +22,25 @@ class Inference:
     """A `prior`, some data, and what Bayes' rule makes of them. `infer` builds it."""
 
     prior: Distribution
-    counts: tuple[Exact, Exact]
+    data: Likelihood
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Inference, (self.prior, self.counts)
+        return Inference, (self.prior, self.data)
 
     @property
     def heads(self) -> Any:
         """The number of heads: an int, or a sympy expression."""
-        return _plain(self.counts[0])
+        return _plain(self.data.heads)
 
     @property
     def tails(self) -> Any:
         """The number of tails: an int, or a sympy expression."""
-        return _plain(self.counts[1])
+        return _plain(self.data.tails)
 
     @lazy
     def posterior(self) -> Distribution:
         """P(θ|D). It can be the prior of the next update."""
-        return Distribution(self.prior.measure.tilted(*self.counts).with_mass("possible", "P(D)"))
+        return Distribution(with_mass(self.prior.measure.updated(self.data), "possible", "P(D)"))
 
     @lazy
     def evidence(self) -> Exact:
@@ -51,7 +51,7 @@ class Inference:
     @property
     def likelihood(self) -> sympy.Expr:
         """P(D|θ) = θ^heads (1-θ)^tails, as a sympy expression."""
-        return exact_update().likelihood(Exact(theta), *self.counts).expr
+        return self.data.at(Exact(theta)).expr
 
     def lambdify(self, name: str = "evidence", backend: str = "numpy") -> Callable[..., Any]:
         """The "evidence", "log_evidence", "likelihood" or "log_likelihood" as a function for "numpy" or "mpmath".
@@ -60,16 +60,14 @@ class Inference:
         """
         from exactbeta.model.functions import inference_function
 
-        return inference_function(self, name, backend)
+        return inference_function(self.prior.measure, self.data, name, backend)
 
     def summary(self, mass: Any = 0.95, digits: Any = 4) -> Any:
         """A table of the prior beside the posterior, which prints as text and shows in Jupyter."""
-        from exactbeta.model.summary import summarise
-
-        return summarise(self, mass, digits)
+        return summarise(self.prior, self.data, self.posterior, lambda: self.evidence, mass, digits)
 
     def __repr__(self) -> str:
-        return f"infer({self.prior}, heads={self.counts[0]}, tails={self.counts[1]})"
+        return f"infer({self.prior}, heads={self.data.heads}, tails={self.data.tails})"
 
     def __str__(self) -> str:
         return str(self.summary())
@@ -80,11 +78,6 @@ class Inference:
 
 def _plain(count: Exact) -> Any:
     return count.expr if count.is_symbolic else int(count)
-
-
-def is_possible(prior: Distribution, counts: tuple[Exact, Exact]) -> bool:
-    measure = prior.measure.tilted(*counts)
-    return any(not (is_zero(mass) or rules_out(piece, measure.heads, measure.tails)) for mass, piece in measure.seeds)
 
 
 def infer(
@@ -111,9 +104,9 @@ def infer(
     beta(5, 4)
     """
     checked(prior, "prior")
-    counts = read_data(flips, heads, tails, trials, success)
-    if not is_possible(prior, counts):
+    data = read_data(flips, heads, tails, trials, success)
+    if not prior.measure.allows(data):
         raise ImpossibleData(
-            f"{prior} gives heads={counts[0]}, tails={counts[1]} probability 0; use a prior with mass inside (0, 1)"
+            f"{prior} gives heads={data.heads}, tails={data.tails} probability 0; use a prior with mass inside (0, 1)"
         )
-    return Inference(prior, counts)
+    return Inference(prior, data)

@@ -10,6 +10,7 @@ from exactbeta.errors import ExactBetaError, TooLarge, Undecided
 from exactbeta.exact import Exact, theta
 from exactbeta.exact.inspection import ONE, ZERO, is_whole, rough, same, short_fraction
 from exactbeta.exact.kernels.polynomials import to_formula
+from exactbeta.measure.likelihood import Likelihood
 from exactbeta.measure.measure import Measure
 from exactbeta.measure.pieces import Atom, Piece
 
@@ -94,6 +95,10 @@ def percent(mass: Exact) -> str:
 def counted(count: Exact, noun: str) -> str:
     """1 head, 10 heads, (N - z) tails."""
     return f"({count}) {noun}s" if " " in str(count) else f"{count} {noun}{'' if same(count, ONE) else 's'}"
+
+
+def data_name(data: Likelihood) -> str:
+    return f"{counted(data.heads, 'head')} and {counted(data.tails, 'tail')}"
 
 
 def piece_name(piece: Piece) -> str:

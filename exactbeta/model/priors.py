@@ -12,8 +12,9 @@ from exactbeta.exact.conditional import conditions_of, given
 from exactbeta.exact.conditions import Condition, Conditions
 from exactbeta.exact.inspection import ONE, ZERO, free_symbols, is_zero, ordered
 from exactbeta.exact.kernels import polynomials
-from exactbeta.measure.measure import Measure, Part, numbers_in
-from exactbeta.measure.pieces import Atom, Slab
+from exactbeta.measure.conditions import with_mass
+from exactbeta.measure.measure import Measure
+from exactbeta.measure.pieces import Atom, Part, Slab, numbers_in
 from exactbeta.model import arguments
 from exactbeta.model.distribution import Distribution, checked
 
@@ -118,4 +119,4 @@ def _normalisable(parts: Iterable[Part], conditions: Conditions) -> Distribution
     measure = Measure(parts, conditions=conditions)
     if all(is_zero(mass) for mass, _ in measure.seeds):
         raise InvalidInput("every weight or height is zero; at least one must be positive")
-    return Distribution(measure.with_mass("positive", "the sum of the weights"))
+    return Distribution(with_mass(measure, "positive", "the sum of the weights"))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol, Self
 
 import numpy as np
 
@@ -16,19 +16,30 @@ from exactbeta.floats.arrays import in_blocks
 from exactbeta.floats.cdf import FloatLaw
 from exactbeta.floats.density import Curve, fits
 from exactbeta.floats.head_counts import FloatCounts
+from exactbeta.floats.logs import log_powers
 from exactbeta.floats.quantiles import Quantiles
 from exactbeta.floats.scalars import Floats, at_binary_values, nearest
-from exactbeta.floats.update import log_likelihood
 from exactbeta.lazy import lazy
-from exactbeta.measure.conjugacy import exact_update
-from exactbeta.measure.measure import Measure, numbers_in
+from exactbeta.measure.head_count import HeadCount
+from exactbeta.measure.likelihood import Likelihood
+from exactbeta.measure.measure import Measure
 from exactbeta.model.binding import bound_counts, bound_measure
 
-if TYPE_CHECKING:
-    from exactbeta.model.distribution import Distribution
-    from exactbeta.model.predictive import Predictive
-
 OnFloats = Callable[..., Floats]
+
+
+class Subject(Protocol):
+    """A distribution of θ. It has a public method for each question, by that question's name."""
+
+    @property
+    def measure(self) -> Measure: ...
+
+    def _bound(self, values: Bindings) -> Self: ...
+
+
+class CountSubject(Subject, Protocol):
+    @property
+    def _head_count(self) -> HeadCount: ...
 
 
 class Question(Protocol):
@@ -57,18 +68,14 @@ def symbol_names(question: Question) -> list[str]:
     return sorted({symbol.name for symbol in free_symbols(question.numbers())})
 
 
-def _numbers(measure: Measure) -> list[Exact]:
-    return [measure.heads, measure.tails, *numbers_in(measure.seeds)]
-
-
 @dataclass(frozen=True)
 class AboutTheta:
     name: str
-    distribution: "Distribution"
+    distribution: Subject
 
     def numbers(self) -> list[Exact]:
         measure = self.distribution.measure
-        numbers = _numbers(measure)
+        numbers = measure.numbers()
         return numbers if free_symbols(numbers) and measure.symbols else []
 
     def bound(self, values: Bindings) -> "AboutTheta":
@@ -103,26 +110,28 @@ class AboutTheta:
             return nearest(self._quantiles.jumps, x, exact=False) if len(measure.live) > 1 else None
         if self.name in ("pdf", "logpdf"):
             return nearest(self._law.steps, x)
-        return nearest(self._law.atoms[0], x) if measure.atoms[0] else None
+        return nearest(self._law.atoms[0], x) if measure.atoms else None
 
     def swept(self, evaluate: sweeps.Evaluate, *points: Floats) -> Floats:
         return sweeps.about_theta(self.name, self.distribution.measure, evaluate, *points)
 
 
 @dataclass(frozen=True)
-class Evidence:
+class AboutEvidence:
     name: str
     prior: Measure
-    counts: tuple[Exact, Exact]
+    data: Likelihood
 
     def numbers(self) -> list[Exact]:
-        return [*_numbers(self.prior), *self.counts]
+        return [*self.prior.numbers(), *self.data.counts]
 
-    def bound(self, values: Bindings) -> "Evidence":
-        return Evidence(self.name, bound_measure(self.prior, values), bound_counts(*self.counts, values))
+    def bound(self, values: Bindings) -> "AboutEvidence":
+        return AboutEvidence(
+            self.name, bound_measure(self.prior, values), Likelihood(*bound_counts(*self.data.counts, values))
+        )
 
     def exact(self, *points: Any) -> Exact:
-        evidence = self.prior.tilted(*self.counts).total / self.prior.total
+        evidence = self.prior.updated(self.data).total / self.prior.total
         return evidence if self.name == "evidence" else evidence.log()
 
     def on_floats(self) -> None:
@@ -132,48 +141,49 @@ class Evidence:
         return None
 
     def swept(self, evaluate: sweeps.Evaluate, *points: Floats) -> Floats:
-        return sweeps.as_named(self.name, sweeps.log_evidence(self.prior, self.counts, evaluate))
+        return sweeps.as_named(self.name, sweeps.log_evidence(self.prior, self.data, evaluate))
 
 
 @dataclass(frozen=True)
-class Likelihood:
+class AboutLikelihood:
     name: str
-    counts: tuple[Exact, Exact]
+    data: Likelihood
 
     def numbers(self) -> list[Exact]:
-        return list(self.counts)
+        return list(self.data.counts)
 
-    def bound(self, values: Bindings) -> "Likelihood":
-        return Likelihood(self.name, bound_counts(*self.counts, values))
+    def bound(self, values: Bindings) -> "AboutLikelihood":
+        return AboutLikelihood(self.name, Likelihood(*bound_counts(*self.data.counts, values)))
 
     def exact(self, *points: Any) -> Exact:
         x = read(points[0], "theta")
-        value = exact_update().likelihood(x, *self.counts) if ZERO <= x <= ONE else ZERO
+        value = self.data.at(x) if ZERO <= x <= ONE else ZERO
         return value if self.name == "likelihood" else value.log()
 
     def on_floats(self) -> OnFloats | None:
-        heads, tails = self.counts
-        kernel = Kernel(heads + 1, tails + 1, ZERO, ONE, (1,))
+        m, n = self.data.exponents
+        kernel = Kernel(m + 1, n + 1, ZERO, ONE, (1,))
         if not fits(kernel):
             return at_binary_values(self.exact, ())
         if self.name == "likelihood":
             return partial(in_blocks, Curve(ONE, kernel).pdf)
-        return partial(in_blocks, partial(log_likelihood, heads=float(heads), tails=float(tails)))
+        return partial(in_blocks, partial(log_powers, m=float(m), n=float(n)))
 
     def jumps(self, x: Floats) -> None:
         return None
 
     def swept(self, evaluate: sweeps.Evaluate, *points: Floats) -> Floats:
-        return sweeps.as_named(self.name, log_likelihood(points[0], *sweeps.counts(self.counts, evaluate)))
+        return sweeps.as_named(self.name, log_powers(points[0], *sweeps.exponents(self.data, evaluate)))
 
 
 @dataclass(frozen=True)
 class AboutHeads:
     name: str
-    predictive: "Predictive"
+    predictive: CountSubject
 
     def numbers(self) -> list[Exact]:
-        return [*(_numbers(self.predictive.measure) if self.predictive.measure.symbols else []), self.predictive.flips]
+        count = self.predictive._head_count
+        return [*(count.measure.numbers() if count.measure.symbols else []), count.flips]
 
     def bound(self, values: Bindings) -> "AboutHeads":
         return AboutHeads(self.name, self.predictive._bound(values))
@@ -182,11 +192,11 @@ class AboutHeads:
         return getattr(self.predictive, self.name)(*points)
 
     def on_floats(self) -> OnFloats | None:
-        return getattr(self._counts, self.name) if self.predictive.flips <= 2**53 else None
+        return getattr(self._counts, self.name) if self.predictive._head_count.flips <= 2**53 else None
 
     @lazy
     def _counts(self) -> FloatCounts:
-        return FloatCounts(self.predictive)
+        return FloatCounts(self.predictive._head_count)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return AboutHeads, (self.name, self.predictive)

@@ -8,11 +8,11 @@ from exactbeta import limits
 from exactbeta.errors import ExactBetaError, TooLarge
 from exactbeta.exact import Exact, read_count
 from exactbeta.measure import regions
+from exactbeta.measure.likelihood import Likelihood
 from exactbeta.measure.regions import Run
 from exactbeta.model import arguments
 from exactbeta.model.distribution import Distribution
-from exactbeta.model.inference import Inference
-from exactbeta.model.names import LISTED, brief, counted, decimal, equation, interval_ends, number_name, percent
+from exactbeta.model.names import LISTED, brief, data_name, decimal, equation, interval_ends, number_name, percent
 from exactbeta.model.tables import Table
 
 DASH = "-"
@@ -29,7 +29,7 @@ SEARCHED_SHAPES = Exact("1e-30"), Exact("1e24")
 def is_quick_to_search(distribution: Distribution) -> bool:
     """Whether the peaks of the density can be found without a wait."""
     slabs = [slab for _, slab in distribution.measure.slabs]
-    spans = Counter((slab.lo._fingerprint, slab.hi._fingerprint) for slab in slabs)
+    spans = Counter((slab.lo.fingerprint, slab.hi.fingerprint) for slab in slabs)
     least, most = SEARCHED_SHAPES
     return (
         len(slabs) <= SEARCHED_SLABS
@@ -97,11 +97,18 @@ def _column(distribution: Distribution, mass: Exact, digits: int) -> tuple[list[
     return [cell(distribution.mean), mode, cell(distribution.std), densest], runs
 
 
-def summarise(inference: Inference, mass: Any = 0.95, digits: Any = 4) -> Table:
+def summarise(
+    prior: Distribution,
+    data: Likelihood,
+    posterior: Distribution,
+    get_evidence: Callable[[], Exact],
+    mass: Any,
+    digits: Any,
+) -> Table:
     """The prior beside the posterior, with regions of this mass and decimals of so many digits.
 
     >>> import exactbeta as eb
-    >>> summarise(eb.infer(eb.beta(3, 3), "HTTT"))
+    >>> eb.infer(eb.beta(3, 3), "HTTT").summary()
     Inference from 1 head and 3 tails
     <BLANKLINE>
                          prior              posterior
@@ -117,19 +124,19 @@ def summarise(inference: Inference, mass: Any = 0.95, digits: Any = 4) -> Table:
     share, places = arguments.mass(arguments.numeric(mass, "mass")), read_count(digits, "digits", least=1)
     if places > limits.DIGITS:
         raise TooLarge(f"digits={places:,} is past the limit of {limits.DIGITS:,}; ask for fewer")
-    sides = inference.prior, inference.posterior
+    sides = prior, posterior
     (before, first), (after, second) = (_column(side, share, places) for side in sides)
     region = max(region_name(share, first), region_name(share, second))  # HDR, if either is one
     rows = zip(("mean", "mode", "standard deviation", region), before, after, strict=True)
     evidence = DASH
     if all(map(_is_quick_to_write, sides)):
-        is_beta = hasattr(inference.prior, "a")
-        evidence = _shown(lambda: equation("P(D)", inference.evidence, places, closed_form=is_beta), places)
+        is_beta = hasattr(prior, "a")
+        evidence = _shown(lambda: equation("P(D)", get_evidence(), places, closed_form=is_beta), places)
     notes = [f"Evidence, for this one sequence of flips: {'see .evidence' if evidence == DASH else evidence}"]
     if not all(map(is_quick_to_search, sides)):
         notes.append("The densest region would be slow to find and is left out; ask the distribution for .hdr().")
     return Table(
-        f"Inference from {counted(inference.counts[0], 'head')} and {counted(inference.counts[1], 'tail')}",
+        f"Inference from {data_name(data)}",
         ("", "prior", "posterior"),
         (("distribution", *map(str, sides)), *rows, ("P(heads next)", before[0], after[0])),
         tuple(notes),

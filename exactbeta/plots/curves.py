@@ -7,9 +7,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from exactbeta.errors import TooLarge
-from exactbeta.exact import Exact
 from exactbeta.exact.inspection import ONE, rough
-from exactbeta.measure.conjugacy import exact_update
+from exactbeta.measure.likelihood import Likelihood
 from exactbeta.measure.measure import Measure
 from exactbeta.measure.pieces import Slab
 from exactbeta.model.distribution import Distribution
@@ -117,7 +116,7 @@ def _visible(measure: Measure) -> dict[Slab, float]:
 
 
 def _atoms(measure: Measure) -> list[Span]:
-    return [(rough(x), rough(mass / measure.norm)) for x, mass in zip(*measure.atoms, strict=True)]
+    return [(rough(x), rough(mass / measure.norm)) for x, mass in measure.atoms]
 
 
 def of_distribution(distribution: Distribution) -> Shape:
@@ -148,12 +147,13 @@ def of_distribution(distribution: Distribution) -> Shape:
     return Shape(x, y * share, points, masses, np.array([*poles], float), np.array([min(s)[0] for s in poles.values()]))
 
 
-def of_likelihood(heads: Exact, tails: Exact) -> tuple[Shape, int]:
-    """θ^heads (1-θ)^tails in units of 10^exponent, and that exponent, which is 0 unless floats would underflow."""
-    peak = exact_update().likelihood(heads / max(heads + tails, ONE), heads, tails).digits(15)
+def of_likelihood(data: Likelihood) -> tuple[Shape, int]:
+    """P(D|θ) in units of 10^exponent, and that exponent, which is 0 unless floats would underflow."""
+    m, n = data.exponents
+    peak = data.at(m / max(m + n, ONE)).digits(15)
     exponent = peak.adjusted() if peak.adjusted() < UNDERFLOW else 0
     height = float(f"0.{''.join(map(str, peak.as_tuple().digits))}e{peak.adjusted() - exponent + 1}")
-    shape = of_distribution(beta(heads + 1, tails + 1))
+    shape = of_distribution(beta(m + 1, n + 1))
     return shape.scaled(height / shape.height), exponent
 
 

@@ -11,10 +11,11 @@ from matplotlib.colors import to_rgb
 from exactbeta.compare.contrasts import Contrast
 from exactbeta.compare.hypotheses import Comparison
 from exactbeta.exact.inspection import rough
+from exactbeta.measure.head_count import SUMMED_FLIPS
 from exactbeta.measure.measure import Measure
 from exactbeta.model.distribution import Distribution
-from exactbeta.model.names import counted, decimal
-from exactbeta.model.predictive import SUMMED_FLIPS, Predictive
+from exactbeta.model.names import data_name, decimal
+from exactbeta.model.predictive import Predictive
 from exactbeta.plots import marks
 from exactbeta.plots.axes import DEEP, SKY, Panel
 from exactbeta.plots.convolution import of_contrast
@@ -32,7 +33,7 @@ def _integrals(measure: Measure) -> float:
     slabs = [slab for _, slab in measure.slabs]
     if any(not 0.05 <= rough(shape) <= 1e10 for slab in slabs for shape in (slab.a, slab.b)):
         return math.inf
-    return sum(1 if slab.is_plain else 2 for slab in slabs) + len(measure.atoms[0]) / 25
+    return sum(1 if slab.is_plain else 2 for slab in slabs) + len(measure.atoms.points) / 25
 
 
 def _has_quick_quantiles(subject: Predictive | Contrast) -> bool:
@@ -98,7 +99,7 @@ def comparison(subject: Comparison, axes: Sequence[Axes], options: Options) -> N
             ax.bar_label(bars, [decimal(values[name], marks.DIGITS) for name in names], padding=4, **PLAIN)
     ax.set_yticks(places, map(_model_name, names), **PLAIN)
     ax.set_xticks(np.linspace(0, 1, 6))
-    data = " and ".join(map(counted, subject.counts, ("head", "tail")))
+    data = data_name(subject.data)
     title = "Models" if len(names) == len(after) else f"The {len(names)} most probable of {len(after):,} models"
     ax.set(xlim=options.xlim or (0, 1.25), ylim=(len(names) - 0.4, -1.2), xlabel=f"probability, given {data}")
     ax.set_title(options.label or title, **PLAIN)

@@ -24,7 +24,7 @@ def _picture(subject: Any) -> tuple[Callable[..., None], set[Any]]:
     """The function that draws the subject, and the free symbols that would stop it."""
     match subject:
         case Inference():
-            return theta.three_panels, subject.prior.measure.symbols | free_symbols(subject.counts)
+            return theta.three_panels, subject.prior.measure.symbols | free_symbols(subject.data.counts)
         case Distribution():
             return theta.distribution, subject.measure.symbols
         case Predictive():

@@ -105,7 +105,7 @@ def distribution(subject: Distribution, axes: Sequence[Axes], options: Options) 
 
 def three_panels(inference: Inference, axes: Sequence[Axes], options: Options) -> None:
     prior, posterior = of_distribution(inference.prior), of_distribution(inference.posterior)
-    likelihood, exponent = of_likelihood(*inference.counts)
+    likelihood, exponent = of_likelihood(inference.data)
     wide, close = _views(prior, likelihood, posterior, options)
     top, middle, bottom = (Panel.begin(ax, view, options) for ax, view in zip(axes, (wide, close, close), strict=True))
     top.show(prior)
@@ -131,7 +131,7 @@ def three_panels(inference: Inference, axes: Sequence[Axes], options: Options) -
 def overlaid(inference: Inference, axes: Sequence[Axes], options: Options) -> None:
     """The likelihood is scaled to area 1. Where there are only atoms, it is scaled to be as tall as they are."""
     prior, posterior = of_distribution(inference.prior), of_distribution(inference.posterior)
-    likelihood, _ = of_likelihood(*inference.counts)
+    likelihood, _ = of_likelihood(inference.data)
     _, view = _views(prior, likelihood, posterior, options)
     own = including(_view(posterior), options, WHOLE)  # a spike would flatten the curves that share its y axis
     panel = Panel.begin(axes[0], own if WORTHWHILE * _width(own) < _width(view) else view, options)

@@ -56,7 +56,7 @@ def _compare(actual: Any, expected: Any, up_to_constant: bool, where: list[Any])
     distributions = [side for side in sides if isinstance(side, Distribution)]
     if len(distributions) == 2:
         return _compare_distributions(actual, expected, where)
-    if any(distribution.measure.atoms[0] for distribution in distributions):
+    if any(distribution.measure.atoms.points for distribution in distributions):
         return False, "", "the distribution has atoms, which no density gives; for its continuous part pass .density"
     is_plain = not (distributions or up_to_constant)
     if is_plain and all(isinstance(side, Exact) and not side.is_symbolic for side in sides):

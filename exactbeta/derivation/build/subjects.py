@@ -19,6 +19,8 @@ from exactbeta.exact import Exact, theta
 from exactbeta.exact.conditional import conditions_of
 from exactbeta.exact.inspection import free_symbols, is_whole, is_zero
 from exactbeta.exact.proof.unevaluated import negative, plus
+from exactbeta.measure.conjugacy import exact_update
+from exactbeta.measure.likelihood import Likelihood
 from exactbeta.measure.measure import Measure
 from exactbeta.measure.pieces import Slab
 from exactbeta.model.distribution import Distribution
@@ -27,7 +29,6 @@ from exactbeta.model.names import number_name
 from exactbeta.model.predictive import Predictive
 
 LIKELIHOOD = sympy.Function("P(D|·)")
-Counts = tuple[Exact, Exact]
 
 
 def derive(subject: Any, quantity: str | None = None) -> Derivation:
@@ -66,14 +67,14 @@ def _prior(measure: Measure, *numbers: Exact) -> Prior:
 
 
 def _symbols(measure: Measure, *numbers: Exact) -> set[Any]:
-    return Measure(measure.seeds).symbols | free_symbols([measure.heads, measure.tails, *numbers])
+    return Measure(measure.seeds).symbols | free_symbols([*measure.tilt, *numbers])
 
 
-def _data(counts: Counts) -> str:
+def _data(data: Likelihood) -> str:
     def counted(count: Exact, noun: str) -> str:
         return f"{_spoken(count)} {noun}{'s' * (count.is_symbolic or count != 1)}"
 
-    return f"{counted(counts[0], 'head')} and {counted(counts[1], 'tail')}"
+    return f"{counted(data.heads, 'head')} and {counted(data.tails, 'tail')}"
 
 
 def _spoken(x: Exact) -> str:
@@ -88,37 +89,37 @@ def _kind(measure: Measure) -> str:
         return "a discrete" if len(pieces) > 1 else "a one-point"
     if len(pieces) > 1 or slabs[0].q != (1,):
         return "a piecewise" if len(slabs) == len(pieces) and not any(slab.is_full for slab in slabs) else "a mixture"
-    shapes = slabs[0].a + measure.heads, slabs[0].b + measure.tails
+    shapes = slabs[0].a + measure.tilt[0], slabs[0].b + measure.tilt[1]
     a, b = (plain(shape.expr) if shape.is_symbolic else number_name(shape) for shape in shapes)
     return f"a {'' if slabs[0].is_full else 'truncated '}beta({a}, {b})"
 
 
-def _likelihood(writer: Writer, counts: Counts) -> None:
+def _likelihood(writer: Writer, data: Likelihood) -> None:
     reason = "The flips are independent, so the likelihood has a factor θ for each head and 1 − θ for each tail."
-    writer.assume(ranges(conditions_of(*counts)))
-    writer.define(LIKELIHOOD(theta), kernel(theta, *map(written, counts)), reason)
+    writer.assume(ranges(conditions_of(*data.counts)))
+    writer.define(LIKELIHOOD(theta), kernel(theta, *map(written, data.exponents)), reason)
 
 
-def _evidence(writer: Writer, prior: Prior, counts: Counts, value: Exact | None) -> tuple[Any, Any]:
+def _evidence(writer: Writer, prior: Prior, data: Likelihood, value: Exact | None) -> tuple[Any, Any]:
     """The name of the evidence, and its closed form."""
-    name, average = sympy.Symbol(prior.named("D")), Average(prior, *map(written, counts))
+    name, average = sympy.Symbol(prior.named("D")), Average(prior, *map(written, data.exponents))
     writer.define(name, average.definition(LIKELIHOOD), "The evidence is the likelihood, averaged over the prior.")
     average.write(writer, value, "the likelihood and the prior")
     return name, average.closed()
 
 
 def _inference(writer: Writer, result: Inference) -> str:
-    prior = _prior(result.prior.measure, *result.counts)
+    prior = _prior(result.prior.measure, *result.data.counts)
     writer.state(prior, "The prior")
-    _likelihood(writer, result.counts)
-    name, evidence = _evidence(writer, prior, result.counts, None if prior.is_symbolic else result.evidence)
+    _likelihood(writer, result.data)
+    name, evidence = _evidence(writer, prior, result.data, None if prior.is_symbolic else result.evidence)
     if writer.steps[-1].rhs.is_Rational and not prior.is_beta:
         evidence = writer.steps[-1].rhs
     if prior.atoms:
         _posterior_atoms(writer, prior, result, name, evidence)
     if prior.terms:
         _posterior_density(writer, prior, result, name, evidence)
-    return f"The posterior from {_kind(result.prior.measure)} prior, after {_data(result.counts)}"
+    return f"The posterior from {_kind(result.prior.measure)} prior, after {_data(result.data)}"
 
 
 def _posterior_atoms(writer: Writer, prior: Prior, result: Inference, name: Any, evidence: Any) -> None:
@@ -126,7 +127,7 @@ def _posterior_atoms(writer: Writer, prior: Prior, result: Inference, name: Any,
     reason = f"Bayes' rule gives the posterior probability of {'each' if len(prior.atoms) > 1 else 'the'} point."
     writer.define(chance(prior, given_data=True), bayes, reason)
     mass = chance(prior) if isinstance(prior.masses, Entry) else prior.probability(prior.masses, prior.point)
-    joint = kernel(prior.point, *map(written, result.counts)), mass
+    joint = kernel(prior.point, *map(written, result.data.exponents)), mass
     if len(prior.atoms) > FEW and not evidence.is_Rational:
         writer.then(divided(name, *joint), "Put in the likelihood. The evidence is the sum found above.")
     else:
@@ -141,12 +142,12 @@ def _posterior_atoms(writer: Writer, prior: Prior, result: Inference, name: Any,
 
 
 def _posterior_density(writer: Writer, prior: Prior, result: Inference, name: Any, evidence: Any) -> None:
-    counts = [written(count) for count in result.counts]
+    exponents = [written(exponent) for exponent in result.data.exponents]
     bayes = over(times(LIKELIHOOD(theta), prior.pdf), name)
     reason = f"Bayes' rule gives the posterior density{' of the rest' * bool(prior.atoms)}."
     writer.define(sympy.Function("P(·|D)")(theta), bayes, reason)
-    joint = kernel(theta, *counts), divided(prior.norm, density(prior.terms))
-    terms = [term.tilted(*counts) for term in prior.terms]
+    joint = kernel(theta, *exponents), divided(prior.norm, density(prior.terms))
+    terms = [term.tilted(*exponents) for term in prior.terms]
     alone = len(terms) == 1 and not prior.atoms
     if alone or evidence.is_Rational:
         writer.then(divided(evidence, *joint), "Put in the likelihood and the prior, and divide by the evidence.")
@@ -215,7 +216,7 @@ def _var(writer: Writer, distribution: Distribution) -> str:
 
 def _mode(writer: Writer, distribution: Distribution) -> str:
     mode = distribution.mode()
-    is_atom = bool(distribution.measure.atoms[0]) and bool(distribution.pmf(mode))
+    is_atom = bool(distribution.measure.atoms) and bool(distribution.pmf(mode))
     write_mode(writer, _stated(writer, distribution), mode, is_atom)
     return f"The mode of {_kind(distribution.measure)} distribution"
 
@@ -228,10 +229,11 @@ def _predictive(writer: Writer, predictive: Predictive) -> str:
     given_theta, ways = sympy.Function(f"P(K={k}|·)"), sympy.binomial(n, k, evaluate=False)
     reason = f"For a known θ, the number of heads K in {_spoken(predictive.flips)} flips is binomial."
     writer.assume([sympy.Le(k, n, evaluate=False)])
-    writer.define(given_theta(theta), product(ways, kernel(theta, k, n - k)), reason)
-    definition = Average(prior, k, n - k).definition(given_theta)
+    exponents = exact_update().exponents(k, n - k)
+    writer.define(given_theta(theta), product(ways, kernel(theta, *exponents)), reason)
+    definition = Average(prior, *exponents).definition(given_theta)
     writer.define(sympy.Symbol(f"P(K={k})"), definition, "Average that probability over θ.")
-    Average(prior, k, n - k, ways).write(writer, None, "the binomial probability and the distribution")
+    Average(prior, *exponents, factor=ways).write(writer, None, "the binomial probability and the distribution")
     return f"The number of heads in {_spoken(predictive.flips)} flips, under {_kind(predictive.measure)} distribution"
 
 
@@ -242,20 +244,20 @@ def _bayes_factor(writer: Writer, comparison: Comparison) -> str:
     first, second = models
     if is_zero(values[second]):
         raise InvalidInput(f"the model {second!r} rules out the data, so the Bayes factor is infinite; put it first")
-    _likelihood(writer, comparison.counts)
-    symbols = {symbol for model in models.values() for symbol in _symbols(model.measure, *comparison.counts)}
+    _likelihood(writer, comparison.data)
+    symbols = {symbol for model in models.values() for symbol in _symbols(model.measure, *comparison.data.counts)}
     evidences = []
     for number, (label, model) in enumerate(models.items(), 1):
         prior = Prior(model.measure, symbols, number)
         writer.state(prior, f"Model {number} is “{label}”. Its prior")
-        name, form = _evidence(writer, prior, comparison.counts, values[label])
+        name, form = _evidence(writer, prior, comparison.data, values[label])
         evidences.append((name, writer.steps[-1].rhs if writer.steps[-1].rhs.is_Rational else prior.spelled(form)))
     names, forms = zip(*evidences, strict=True)
     reason = f"The Bayes factor is the evidence of “{first}” over that of “{second}”. Above 1, it favours “{first}”."
     writer.define(sympy.Symbol("BF_12"), over(*names), reason)
     writer.then(divided(forms[1], forms[0]), "Put in the two evidences, with the second turned upside down.")
     writer.then(short(values[first] / values[second]), "Work out the fraction, in lowest terms.")
-    return f"The Bayes factor of {first} over {second} after {_data(comparison.counts)}"
+    return f"The Bayes factor of {first} over {second} after {_data(comparison.data)}"
 
 
 # Each builder writes its steps and returns a title.

@@ -1,4 +1,4 @@
-"""The steps that all derivations share: stating a prior, and averaging θ^heads (1-θ)^tails over it."""
+"""The steps that all derivations share: stating a prior, and averaging θ^m (1-θ)^n over it."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -109,16 +109,16 @@ def _less_one(shape: Any) -> Any:
 
 
 class Average:
-    """factor · E[θ^heads (1-θ)^tails] under a prior, in each form from its definition to its value."""
+    """factor · E[θ^m (1-θ)^n] under a prior, in each form from its definition to its value."""
 
-    def __init__(self, prior: Prior, heads: Any, tails: Any, factor: Any = ONE) -> None:
-        self.prior, self.heads, self.tails, self.factor = prior, heads, tails, factor
-        self.atoms = prior.over_atoms(heads, tails)
-        self.terms = [term.tilted(heads, tails) for term in prior.terms]
+    def __init__(self, prior: Prior, m: Any, n: Any, *, factor: Any = ONE) -> None:
+        self.prior, self.m, self.n, self.factor = prior, m, n, factor
+        self.atoms = prior.over_atoms(m, n)
+        self.terms = [term.tilted(m, n) for term in prior.terms]
 
     def definition(self, function: Callable[[Any], Any] | None = None) -> Any:
         """The average of a function that stands for the powers, or of the powers themselves."""
-        prior, at = self.prior, function or (lambda x: kernel(x, self.heads, self.tails))
+        prior, at = self.prior, function or (lambda x: kernel(x, self.m, self.n))
         atoms = [prior.summed(product(at(prior.point), chance(prior)))] if prior.atoms else []
         return times(self.factor, plus(atoms + ([integral(product(at(theta), prior.pdf))] if prior.terms else [])))
 
@@ -136,7 +136,7 @@ class Average:
 
     def write(self, writer: Writer, value: Exact | None, what: str) -> None:
         """Carry on from the definition, which is the writer's last step. `what` names the things that are put in."""
-        prior, powers = self.prior, kernel(theta, self.heads, self.tails)
+        prior, powers = self.prior, kernel(theta, self.m, self.n)
         put_in = self._total(integral(times(powers, term.height()), term.lo, term.hi) for term in prior.terms)
         writer.then(put_in, f"Put in {what}" + (", and integrate term by term." if len(self.terms) > 1 else "."))
         if self.terms:
@@ -144,9 +144,9 @@ class Average:
         fraction = None if value is None else short(value)
         if all(term.is_plain for term in self.terms) and 0 < len(self.terms) <= FEW:
             self._reduce(writer, fraction is not None)
-        tails = writer.steps[-1].rhs.has(sympy.betainc_regularized) if fraction is not None else False
+        has_tails = writer.steps[-1].rhs.has(sympy.betainc_regularized) if fraction is not None else False
         hint = " With whole shapes, B is a ratio of factorials and I is a finite binomial sum." * (
-            tails and all(term.a.is_Integer and term.b.is_Integer for term in self.terms)
+            has_tails and all(term.a.is_Integer and term.b.is_Integer for term in self.terms)
         )
         writer.then(fraction, "Work out the fraction, in lowest terms." + hint)
         writer.spell(prior)
@@ -158,7 +158,7 @@ class Average:
         collect = "Take out the constants, and add the exponents of θ and of 1 − θ."
         if self.prior.is_beta and all(x.is_Rational for x in (self.terms[0].a, self.terms[0].b)):
             (old,) = self.prior.terms
-            sums = _sum_of(self.heads, old.a - 1), _sum_of(self.tails, old.b - 1)
+            sums = _sum_of(self.m, old.a - 1), _sum_of(self.n, old.b - 1)
             writer.then(self._integrals(lambda term: area(term, *sums)), collect)
             matched = self._integrals(lambda term: area(term, _less_one(term.a), _less_one(term.b)))
             writer.then(matched, "Write each exponent as one less than a shape.")
@@ -179,21 +179,21 @@ class Average:
 
     def _reduce(self, writer: Writer, to_fraction: bool) -> None:
         """From ratios of beta functions to gammas, and on to factorials or rising products where those help."""
-        heads, tails, flips = self.heads, self.tails, self.heads + self.tails
+        m, n, flips = self.m, self.n, self.m + self.n
 
         def gammas(term: Term, function: Callable[[Any], Any] = gamma_of) -> Any:
-            new = term.tilted(heads, tails)
+            new = term.tilted(m, n)
             return times(
                 over(times(function(new.a), function(new.b)), function(new.a + new.b)),
                 over(function(term.a + term.b), times(function(term.a), function(term.b))),
             )
 
         def rising(term: Term) -> Any:
-            above = product(_rising(term.a, heads, flips), _rising(term.b, tails, flips))
+            above = product(_rising(term.a, m, flips), _rising(term.b, n, flips))
             return over(above, _rising(term.a + term.b, flips, flips))
 
         writer.then(self._ratios(gammas), "Write each beta function as a ratio of gamma functions.")
-        if not (heads.is_Integer and tails.is_Integer) or is_large(flips):
+        if not (m.is_Integer and n.is_Integer) or is_large(flips):
             return
         shapes = [shape for term in self.prior.terms for shape in (term.a, term.b)]
         if all(shape.is_Integer for shape in shapes) and not is_large(*shapes) and flips > 2:

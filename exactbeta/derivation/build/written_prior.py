@@ -80,8 +80,8 @@ class Term:
     def is_plain(self) -> bool:
         return self.condition is sympy.true and self.q == (1,)
 
-    def tilted(self, heads: Any, tails: Any) -> "Term":
-        return replace(self, a=self.a + heads, b=self.b + tails)
+    def tilted(self, m: Any, n: Any) -> "Term":
+        return replace(self, a=self.a + m, b=self.b + n)
 
     def curve(self, p: Any = None, q: Any = None) -> Any:
         """The part that depends on θ, with its exponents written as given."""
@@ -118,7 +118,11 @@ class Term:
 def term_of(measure: Measure, slab: Slab, mass: Exact, merge: bool = False) -> Term:
     """A slab's share of the density. A polynomial, and any slab if `merge`, gets one rational constant if it can."""
     a, b, lo, hi = map(written, (slab.a, slab.b, slab.lo, slab.hi))
-    inside = sympy.true if slab.is_full else (theta >= lo) & (theta <= hi if measure.includes_end(slab) else theta < hi)
+    inside = (
+        sympy.true
+        if slab.is_full
+        else (theta >= lo) & (theta <= hi if measure.density.includes_end(slab) else theta < hi)
+    )
     term = Term(ONE, ONE, slab.q, a, b, lo, hi, inside)
     polynomial = not term.is_plain and (slab.q != (1,) or all(shape in (1, 2) for shape in (a, b)))
     if (merge or polynomial) and (constant := short(mass / slab.area)) is not None:
@@ -160,11 +164,11 @@ class Prior:
         self.norm: Any = ONE
         self.terms: list[Term] = []
         self.tilt: tuple[Any, Any] = ZERO, ZERO
-        updated = not (is_zero(measure.heads) and is_zero(measure.tails))
+        updated = not all(map(is_zero, measure.tilt))
         if updated and ((symbols and len(measure.seeds) > 1) or not _has_short_weights(measure)):
             # Long posterior weights read best as the first prior times the likelihood, over the evidence.
             self._read(Measure(measure.seeds), symbols)
-            self._update(written(measure.heads), written(measure.tails))
+            self._update(*map(written, measure.tilt))
         else:
             self._read(measure, symbols)
         self.pdf = sympy.Function(self.named("·"))(theta)
@@ -205,11 +209,11 @@ class Prior:
         self.index = fresh("ijlmr", symbols, integer=True, positive=True)
         self.points, self.masses = (self._column([atom[side] for atom in self.atoms]) for side in (0, 1))
 
-    def _update(self, heads: Any, tails: Any) -> None:
-        terms = [term.tilted(heads, tails) for term in self.terms]
-        self.norm = plus([*self.over_atoms(heads, tails), *(term.scaled(term.area()) for term in terms)])
+    def _update(self, m: Any, n: Any) -> None:
+        terms = [term.tilted(m, n) for term in self.terms]
+        self.norm = plus([*self.over_atoms(m, n), *(term.scaled(term.area()) for term in terms)])
         self.terms = [replace(t, weight=t.scaled(t.area()), divisor=t.area()) if t.is_plain else t for t in terms]
-        self.tilt = heads, tails
+        self.tilt = m, n
 
     def probability(self, mass: Any, x: Any) -> Any:
         """That of the atom at x, from its entry in the table."""
@@ -248,9 +252,9 @@ class Prior:
     def summed(self, term: Any) -> Any:
         return limited(sympy.Sum, term, (self.index, 1, len(self.atoms))) if len(self.atoms) > 1 else term
 
-    def over_atoms(self, heads: Any, tails: Any) -> list[Any]:
-        """Σ mass · x^heads (1-x)^tails, with the numbers put in."""
-        heads, tails = heads + self.tilt[0], tails + self.tilt[1]
+    def over_atoms(self, m: Any, n: Any) -> list[Any]:
+        """Σ mass · x^m (1-x)^n, with the numbers put in."""
+        m, n = m + self.tilt[0], n + self.tilt[1]
         if len(self.atoms) > FEW and not any(isinstance(column, Entry) for column in (self.points, self.masses)):
-            return [self.summed(times(self.masses, kernel(self.points, heads, tails)))]
-        return [times(mass, kernel(x, heads, tails)) for x, mass in self.atoms]
+            return [self.summed(times(self.masses, kernel(self.points, m, n)))]
+        return [times(mass, kernel(x, m, n)) for x, mass in self.atoms]

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import sympy
 from sympy.core.function import AppliedUndef
 
+from exactbeta.derivation.check.checker import Equation
 from exactbeta.derivation.check.definitions import OUT_OF_REACH
 from exactbeta.derivation.render import escaping
 from exactbeta.derivation.render.layout import Layout, plain
@@ -15,16 +16,20 @@ from exactbeta.derivation.render.notation import Tex
 from exactbeta.exact import Exact, theta
 from exactbeta.exact.proof.unevaluated import contains
 
-if TYPE_CHECKING:
-    from exactbeta.derivation.steps import Step
-
 LINE = 34.0  # ems; a 10-point article has 34.5
 WIDE_LEFT_SIDE = 11.0
 TITLE = 160  # characters
 PREAMBLE = "\\documentclass{article}\n\\usepackage{amsmath}\n\\usepackage{amssymb}\n\\begin{document}\n"
 
 
-def equation(step: "Step") -> str:
+class Explained(Equation, Protocol):
+    """What a page reads of a step."""
+
+    @property
+    def reason(self) -> str: ...
+
+
+def equation(step: Explained) -> str:
     return f"{plain(step.lhs)} = {plain(step.rhs)}"
 
 
@@ -34,7 +39,7 @@ def conditions(relations: Sequence[Any]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def _reason(step: "Step") -> str:
+def _reason(step: Explained) -> str:
     return f"{step.reason} Here {conditions(step.where)}." if step.where else step.reason
 
 
@@ -48,14 +53,14 @@ def _decimal(value: Any) -> str | None:
     return None
 
 
-def _lines(steps: Sequence["Step"]) -> Iterator[tuple[int, "Step", str | None]]:
+def _lines(steps: Sequence[Explained]) -> Iterator[tuple[int, Explained, str | None]]:
     """Each step with its number and, where it ends the working of a value, that value as a decimal."""
     for i, step in enumerate(steps, 1):
         ends = not (step.given or theta in step.lhs.args) and (i == len(steps) or steps[i].lhs != step.lhs)
         yield i, step, _decimal(step.rhs) if ends else None
 
 
-def _rows(step: "Step", decimal: str | None) -> list[str]:
+def _rows(step: Explained, decimal: str | None) -> list[str]:
     """The lines of the equation, each with an & to align on."""
     tex = Tex()
     layout, equals = Layout(tex), tex.sign("==")
@@ -75,14 +80,14 @@ def _rows(step: "Step", decimal: str | None) -> list[str]:
     return [re.sub(r" +(?=[ \n]|$)", "", row) for row in rows]
 
 
-def _maths(step: "Step", decimal: str | None, aligned: str, single: str = "") -> str:
+def _maths(step: Explained, decimal: str | None, aligned: str, single: str = "") -> str:
     """The equation, in the first environment if it has several lines, and else in the second if there is one."""
     rows = _rows(step, decimal)
     name, body = (aligned, " \\\\\n".join(rows)) if len(rows) > 1 else (single, rows[0].replace(" &= ", " = ", 1))
     return f"\\begin{{{name}}}\n{body}\n\\end{{{name}}}" if name else body
 
 
-def text(steps: Sequence["Step"]) -> str:
+def text(steps: Sequence[Explained]) -> str:
     indent = " " * (len(str(len(steps))) + 4)
     return "\n".join(
         f"{i:>{len(indent) - 4}}. {' '.join(_reason(step).split())}\n{indent}{equation(step)}"
@@ -91,7 +96,7 @@ def text(steps: Sequence["Step"]) -> str:
     )
 
 
-def latex(steps: Sequence["Step"]) -> str:
+def latex(steps: Sequence[Explained]) -> str:
     paragraphs = (
         f"\\textbf{{{i}.}} {escaping.tex_text(_reason(step))}\n{_maths(step, decimal, 'align*', 'equation*')}\n"
         for i, step, decimal in _lines(steps)
@@ -99,7 +104,7 @@ def latex(steps: Sequence["Step"]) -> str:
     return "\\begin{flushleft}\n\\allowdisplaybreaks\n" + "".join(paragraphs) + "\\end{flushleft}\n" if steps else ""
 
 
-def document(sections: Sequence[tuple[str, Sequence["Step"]]]) -> str:
+def document(sections: Sequence[tuple[str, Sequence[Explained]]]) -> str:
     def heading(title: str) -> str:
         title = title if len(title) <= TITLE else title[:TITLE] + "…"
         return f"\\section*{{\\raggedright {escaping.tex_text(title)}}}\n" if title.strip() else ""
@@ -108,8 +113,8 @@ def document(sections: Sequence[tuple[str, Sequence["Step"]]]) -> str:
     return PREAMBLE + (body or "\\mbox{}\n") + "\\end{document}\n"
 
 
-def markdown(steps: Sequence["Step"]) -> str:
-    def maths(step: "Step", decimal: str | None) -> str:
+def markdown(steps: Sequence[Explained]) -> str:
+    def maths(step: Explained, decimal: str | None) -> str:
         # GitHub reads \, as an escaped comma before the maths is set.
         return _maths(step, decimal, "aligned").replace(r" \, ", r" \thinspace ").replace(r"\\[1.5ex]", r"\\")
 
