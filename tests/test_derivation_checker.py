@@ -411,3 +411,18 @@ def test_a_condition_on_a_parameter_does_not_reach_the_result():
     p = sympy.Symbol("p")
     with pytest.raises(AssertionError, match="does not end on the result"):
         assert_derivation(Derivation([Step(f(p), p, "", True, p > 0), Step(p, p, "")]), ends_on=Abs(p))
+
+
+def test_a_counterexample_meets_every_stated_relation():
+    p = sympy.Symbol("p")
+    for bound, expected in ((1 / 3, "proved"), (2**-0.5, "undecided")):
+        assert Derivation([Step(Max(p, 1), 1, "", where=[p < bound])]).check() == (expected,)
+    not_one = sympy.Ne(Integral(p - 1, (x, 0, 1)), 0)
+    assert Derivation([Step(Piecewise((0, sympy.Eq(p, 1)), (1, True)), 1, "", where=[not_one])]).check() != ("refuted",)
+
+
+def test_an_incomplete_beta_function_does_not_confine_its_limit():
+    p = sympy.Symbol("p", positive=True)
+    share = sympy.betainc_regularized(1, 1, 0, p)
+    assert verdict(Integral(sqrt((1 - x) ** 2), (x, 0, p)) + share, 2 * p - p**2 / 2) != "proved"  # 3 and 2 at p = 2
+    assert verdict(Integral((2 - x) ** -2, (x, 0, p)) + p, 1 / (2 - p) - HALF + share) != "proved"

@@ -203,3 +203,19 @@ def test_a_kernel_is_compared_inside_its_stated_range():
 def test_what_readers_take_in_two_ways_is_refused(text):
     with pytest.raises(eb.InvalidInput, match="position"):
         assert_equal(text, eb.beta(6, 6))
+
+
+def test_a_density_is_not_negative_at_a_single_point():
+    half = sympy.Rational(1, 2)
+    for case in (sympy.Eq(theta, half), theta <= 0):
+        with pytest.raises(AssertionError, match="it is negative, -5"):
+            assert_density(sympy.Piecewise((-5, case), (1, True)))
+    with pytest.raises(AssertionError):
+        assert_density(2 * sympy.Heaviside(theta - half, -3))
+    assert_density(2 * sympy.Heaviside(theta - half))
+
+
+def test_an_atom_that_may_have_no_mass_refutes_nothing():
+    w = sympy.Symbol("w")
+    with pytest.raises(AssertionError, match="could not decide"):
+        assert_equal(1, eb.mixture([(w, eb.point("1/2")), (1, eb.beta(1, 1))]), where=[sympy.Eq(w, 0)])

@@ -8,6 +8,7 @@ from typing import Any
 import sympy
 
 from exactbeta.derivation.check import checker
+from exactbeta.derivation.check.as_printed import with_fractions
 from exactbeta.derivation.render import pages
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import read
@@ -63,7 +64,7 @@ def read_relations(where: Any) -> tuple[Any, ...]:
                 f"where has {reprlib.repr(relation)}; give inequalities that can hold, such as [a > 1], "
                 "or Contains(n, Integers)"
             )
-    return relations
+    return tuple(map(with_fractions, relations))
 
 
 def _is_relation(part: Any) -> bool:

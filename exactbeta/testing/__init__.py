@@ -24,7 +24,8 @@ def assert_equal(actual: Any, expected: Any, *, up_to_constant: bool = False, wh
     """Prove two numbers, formulas, distributions or pairs equal, however they are written.
 
     Either may be text, Unicode or LaTeX. With `up_to_constant`, any positive multiple passes that does not depend
-    on θ. `where` lists sympy relations that may be assumed, such as `[a > 1]`.
+    on θ; where there is no θ, the only symbol takes its place. `where` lists
+    sympy relations that may be assumed, such as `[a > 1]`.
 
     >>> import exactbeta as eb
     >>> import sympy

@@ -7,12 +7,12 @@ from typing import Any
 
 import sympy
 
-from exactbeta.derivation.check.as_printed import is_typed
+from exactbeta.derivation.check.as_printed import with_fractions
 from exactbeta.derivation.expressions import beta_of
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import Exact, read, theta
 from exactbeta.exact.inspection import closed_form
-from exactbeta.exact.proof.unevaluated import parts, rewritten
+from exactbeta.exact.proof.unevaluated import parts
 from exactbeta.exact.symbols import canonical
 from exactbeta.model.distribution import Distribution
 from exactbeta.model.priors import beta
@@ -28,7 +28,7 @@ def read_answer(answer: Any, name: str, other: Any = None) -> Any:
     if isinstance(answer, sympy.Poly):
         answer = answer.as_expr()
     if isinstance(answer, sympy.Expr) and not (answer.is_Number or answer.is_Matrix):
-        return rewritten(answer, lambda part: Exact(part).expr if part.is_Float and is_typed(part, True) else part)
+        return with_fractions(answer)
     return answer if isinstance(answer, Distribution) else read(answer, name)
 
 

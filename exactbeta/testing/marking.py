@@ -57,6 +57,8 @@ def _compare(actual: Any, expected: Any, up_to_constant: bool, where: list[Any])
     if len(distributions) == 2:
         return _compare_distributions(actual, expected, where)
     if any(distribution.measure.atoms.points for distribution in distributions):
+        if distributions[0].measure.symbols and _narrows(where, actual, expected):
+            return None, "", "the distribution has atoms, to which where= may or may not leave any mass"
         return False, "", "the distribution has atoms, which no density gives; for its continuous part pass .density"
     is_plain = not (distributions or up_to_constant)
     if is_plain and all(isinstance(side, Exact) and not side.is_symbolic for side in sides):
@@ -64,6 +66,11 @@ def _compare(actual: Any, expected: Any, up_to_constant: bool, where: list[Any])
     if is_plain and not all(map(_has_closed_form, sides)):
         return _refutation(actual, expected)
     return _compare_formulas(formula_of(actual), formula_of(expected), up_to_constant, where, not is_plain)
+
+
+def _narrows(where: list[Any], *answers: Any) -> bool:
+    """Whether the relations say more than the answers' own conditions do."""
+    return not set(where) <= set(conditions(*answers))
 
 
 def _has_closed_form(side: Any) -> bool:
@@ -144,6 +151,6 @@ def _compare_distributions(actual: Distribution, expected: Distribution, where: 
             finding = checker.judge(formula_of(answers[0]), formula_of(answers[1]), [*where, *conditions(*answers)])
             if finding.verdict == "refuted":
                 return False, slip, grounds(finding, f"the actual {name}", "the expected one")
-    if set(where) - set(conditions(actual, expected)):
+    if _narrows(where, actual, expected):
         return None, slip, "they differ at some values, which where= may or may not leave out"
     return False, slip, f"their means are {actual.mean()} and {expected.mean()}"

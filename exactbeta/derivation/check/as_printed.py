@@ -65,6 +65,11 @@ def is_typed(number: Any, fractions: bool = False) -> bool:
     return abs(simple.numerator) * simple.denominator < 10**FEW_DIGITS
 
 
+def with_fractions(expr: Any) -> Any:
+    """The expression, with each float that was typed as a decimal or a simple fraction read as that."""
+    return rewritten(expr, lambda part: Exact(part).expr if part.is_Float and is_typed(part, True) else part)
+
+
 def rounded_float(*exprs: Any) -> str | None:
     return next((part.name for part in parts(*exprs) if isinstance(part, Rounded)), None)
 

@@ -18,7 +18,7 @@ from exactbeta.derivation.check.scope import Scope, relation
 from exactbeta.derivation.expressions import Entry, over
 from exactbeta.exact import equality
 from exactbeta.exact.proof.domains import domain, within_ranges
-from exactbeta.exact.proof.facts import Claim
+from exactbeta.exact.proof.facts import Claim, claims_of
 from exactbeta.exact.proof.identity import Proof
 from exactbeta.exact.proof.normal_form import Unprovable
 from exactbeta.exact.proof.unevaluated import (
@@ -94,9 +94,9 @@ class _Judge:
             if self.definitions.note(lhs, rhs, given, where):
                 return Finding("given")
             sides = _differentiated_if_indefinite(lhs, rhs, self.definitions)
-            if (rounded := rounded_float(*sides)) is not None:
-                return Finding("undecided", rounded=rounded)
             lhs, rhs, *where = unified(*sides, *map(self.definitions.put_in, [*self.definitions.where, *where]))
+            if (rounded := rounded_float(lhs, rhs, *where)) is not None:
+                return Finding("undecided", rounded=rounded)
             return self._judged(lhs, rhs, where)
         return Finding("undecided")
 
@@ -107,7 +107,9 @@ class _Judge:
         proof = Proof(
             facts, [symbol for symbol in parts(*sides) if self.almost and symbol.is_Symbol and is_theta(symbol)]
         )
-        finding = _judge_closed(sides[0], sides[1], proof, [*filter(_is_evaluable, scope.facts.claims), *scope.needs])
+        stated = [claim for each in where for claim in claims_of(each)]
+        claims = [claim for claim in scope.facts.claims if _is_evaluable(claim) or claim in stated]
+        finding = _judge_closed(sides[0], sides[1], proof, [*claims, *scope.needs])
         if finding.verdict == "refuted" or (finding.verdict == "proved" and not scope.needs):
             return finding
         needs = scope.needs if finding.verdict == "proved" else proof.needs

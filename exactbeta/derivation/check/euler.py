@@ -52,6 +52,13 @@ def terms_of(expr: Any, x: Any, scope: Scope) -> Terms:
     return _Integration(x, ZERO, ONE, scope).terms(expr)
 
 
+def jumps(expr: Any, x: Any, scope: Scope) -> set[Any]:
+    """The points at which a case ends. `terms_of` says nothing of the values at those."""
+    steps = [sympy.Ge(part.args[0], ZERO, evaluate=False) for part in parts(expr) if isinstance(part, sympy.Heaviside)]
+    relations = [part for part in (*parts(expr), *steps) if part.is_Relational and x in parts(part)]
+    return {_Integration(x, ZERO, ONE, scope).crossing(relation)[0] for relation in relations}
+
+
 def _area(shape: Shape, scope: Scope) -> Any:
     p, q, lo, hi = shape
     if q is ZERO:

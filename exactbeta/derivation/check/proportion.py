@@ -20,7 +20,7 @@ def judge_proportional(lhs: Any, rhs: Any, where: Sequence[Any] = (), almost: bo
     """f ∝ g, as functions of θ or else of their only symbol: f(θ) g(t) = f(t) g(θ) at a t where both are positive."""
     with suppress(*OUT_OF_REACH):
         lhs, rhs, *where = unified(*map(as_meant, (lhs, rhs, *where)))
-        if (rounded := rounded_float(lhs, rhs)) is not None:
+        if (rounded := rounded_float(lhs, rhs, *where)) is not None:
             return Finding("undecided", rounded=rounded)
         symbols = lhs.free_symbols | rhs.free_symbols
         variables = list(filter(is_theta, symbols)) or list(symbols)

@@ -10,15 +10,16 @@ import sympy
 
 from exactbeta import limits
 from exactbeta.derivation.check.definitions import OUT_OF_REACH
-from exactbeta.derivation.check.euler import Terms, terms_of
+from exactbeta.derivation.check.euler import Terms, jumps, terms_of
 from exactbeta.derivation.check.scope import Scope, relation
 from exactbeta.derivation.expressions import ONE, ZERO, times
+from exactbeta.errors import DivisionByZero
 from exactbeta.exact import equality, symbolic, theta
 from exactbeta.exact.held import Power
 from exactbeta.exact.proof.domains import domain, within_ranges
 from exactbeta.exact.proof.facts import Claim, Facts
 from exactbeta.exact.proof.reader import degree
-from exactbeta.exact.proof.unevaluated import factors_of, is_plain, minus, negative, parts, replaced
+from exactbeta.exact.proof.unevaluated import factors_of, is_plain, minus, negative, parts, replaced, rewritten
 
 GRID = 40
 HALF = sympy.S.Half
@@ -57,7 +58,8 @@ def doubts(expr: Any, where: Sequence[Any]) -> list[Any]:
         if not scope.needs and all(scope.facts.is_real(exponent) for shape in terms for exponent in shape[:2]):
             opposite = {shape: negative(coefficient) for shape, coefficient in terms.items()}
             above, below = (list(_doubts(each, scope.facts)) for each in (terms, opposite))
-            return above + below if above and below else []
+            at_jumps = [x for x in jumps(expr, theta, scope) if _may_be_negative(expr, x, scope.facts)]
+            return at_jumps + (above + below if above and below else [])
     return [HALF]
 
 
@@ -71,6 +73,21 @@ def negative_at(expr: Any, suspects: list[Any], where: Sequence[Any]) -> equalit
                     if symbolic.sign(symbolic.evaluate(expr, point)) < 0:
                         return point
     return None
+
+
+def _may_be_negative(expr: Any, x: Any, facts: Facts) -> bool:
+    if facts.is_below(x, ZERO) or facts.is_below(ONE, x):
+        return False
+    in_cases = rewritten(
+        expr, lambda part: part.rewrite(sympy.Piecewise) if isinstance(part, sympy.Heaviside) else part
+    )
+    try:
+        value = symbolic.evaluate(in_cases, {theta.name: symbolic.evaluate(x)})
+    except DivisionByZero:  # a pole
+        return False
+    if isinstance(value, sympy.Expr):
+        return not (value is sympy.oo or within_ranges(facts, value).is_nonnegative(value))
+    return symbolic.sign(value) < 0
 
 
 def _keeps_its_sign(factor: Any, facts: Facts) -> bool:

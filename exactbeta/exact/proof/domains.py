@@ -9,7 +9,7 @@ from sympy.concrete.expr_with_intlimits import ExprWithIntLimits
 from exactbeta.exact.held import Power
 from exactbeta.exact.proof.facts import Claim, Facts, claims_of, gamma_arguments
 from exactbeta.exact.proof.normal_form import Unprovable
-from exactbeta.exact.proof.unevaluated import binds, is_plain, minus, parts
+from exactbeta.exact.proof.unevaluated import binds, is_plain, parts
 
 
 def domain(exprs: Iterable[Any], where: Iterable[Any] = ()) -> Facts:
@@ -48,15 +48,11 @@ def ranges(*exprs: Any) -> Iterator[Claim]:
 
 
 def within_ranges(facts: Facts, *exprs: Any) -> Facts:
-    """The facts, with every Γ at a positive argument and every incomplete B within [0, 1], if that can be.
+    """The facts, with every Γ at a positive argument, if that can be.
 
-    Both have values elsewhere too, so this serves only to show that integrals converge, and never in algebra.
+    Γ has values elsewhere too, so this serves only to show that integrals converge, and never in algebra.
     """
-    claims = list(ranges(*exprs))
-    for part in always_taken(*exprs):
-        if isinstance(part, sympy.betainc | sympy.betainc_regularized):
-            claims += [("nonnegative", x) for end in part.args[2:] for x in (end, minus(sympy.S.One, end))]
-    ranged = facts.given(claims)
+    ranged = facts.given(ranges(*exprs))
     return ranged if ranged is facts or ranged.is_consistent() else facts
 
 
