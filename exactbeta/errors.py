@@ -31,3 +31,7 @@ class Undecided(ExactBetaError):
 
 class TooLarge(ExactBetaError):
     """The request is past one of the stated limits."""
+
+
+class Unprovable(Exception):
+    """The formula is undefined, or of a kind that the prover does not read. Users see this as an undecided verdict."""

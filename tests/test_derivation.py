@@ -15,7 +15,7 @@ from sympy import Rational
 
 import exactbeta as eb
 from exactbeta import Derivation, Exact, theta
-from exactbeta.exact.proof.unevaluated import parts, rewritten
+from exactbeta.exact.unevaluated.walking import parts, rewritten
 from exactbeta.testing import assert_derivation, assert_equal
 from tests.priors import PRIORS, nested_priors
 

@@ -13,7 +13,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import exactbeta as eb
 from exactbeta import theta
-from exactbeta.model.functions import predictive_function
+from exactbeta.model.lambdify import predictive_function
 
 mp = mpmath.MPContext()
 mp.dps = 70

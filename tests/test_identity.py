@@ -11,8 +11,8 @@ from sympy import Abs, Eq, Max, Min, Piecewise, Rational, Sum, binomial, exp, fa
 
 from exactbeta import Exact, theta
 from exactbeta.exact import equality
-from exactbeta.exact.held import Power
 from exactbeta.exact.proof.identity import is_zero
+from exactbeta.exact.unevaluated.held_functions import Power
 
 a, b = sympy.symbols("a b", positive=True)
 z, N, k = sympy.symbols("z N k", integer=True, nonnegative=True)

@@ -188,10 +188,10 @@ def test_a_thread_that_changes_flints_settings_changes_no_digit(setting, value):
 def test_a_series_that_is_cut_short_is_never_used(monkeypatch):
     def lowering(*args):
         flint.ctx.cap = 4
-        return bend(*args)
+        return cumulants(*args)
 
-    bend = logit_series.bend
-    monkeypatch.setattr(logit_series, "bend", lowering)
+    cumulants = logit_series.cumulants
+    monkeypatch.setattr(logit_series, "cumulants", lowering)
     with pytest.raises(eb.Undecided, match="cap"):
         exceedance(8)[0].digits(20)
 

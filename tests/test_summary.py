@@ -10,7 +10,7 @@ import sympy
 from scipy import optimize, stats
 
 import exactbeta as eb
-from exactbeta.model.names import brief, decimal, equation, interval_ends, number_name
+from exactbeta.model.numerals import brief, decimal, equation, interval_ends, number_name
 
 
 def cells(result, **options):

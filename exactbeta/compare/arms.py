@@ -9,7 +9,8 @@ from exactbeta import limits
 from exactbeta.compare.exceedance import above, need_numbers, tied
 from exactbeta.errors import InvalidInput, TooLarge
 from exactbeta.exact import Exact
-from exactbeta.exact.inspection import ONE, ZERO, dot, is_zero, rough, same, total
+from exactbeta.exact.arithmetic import ONE, ZERO, dot, total
+from exactbeta.exact.inspection import is_zero, rough, same
 from exactbeta.measure.measure import Measure
 from exactbeta.measure.overlap import against_cdfs, oriented
 from exactbeta.model.distribution import Distribution, checked

@@ -10,23 +10,13 @@ from exactbeta import limits
 from exactbeta.compare.exceedance import above, need_numbers, tied
 from exactbeta.errors import InvalidInput, NoClosedForm, TooLarge
 from exactbeta.exact import Exact
-from exactbeta.exact.inspection import (
-    HALF,
-    INFINITY,
-    ONE,
-    ZERO,
-    distinct,
-    dot,
-    is_infinite,
-    is_zero,
-    rough,
-    same,
-    total,
-)
+from exactbeta.exact.arithmetic import HALF, INFINITY, ONE, ZERO, dot, total
+from exactbeta.exact.inspection import is_infinite, is_zero, rough, same
 from exactbeta.exact.kernels import polynomials
 from exactbeta.exact.kernels.integrals import Integral
 from exactbeta.exact.kernels.kernel import Kernel, Term
 from exactbeta.exact.kernels.roots import Inverse
+from exactbeta.exact.ordering import distinct
 from exactbeta.lazy import lazy
 from exactbeta.measure import quantiles
 from exactbeta.measure.measure import Measure
@@ -176,7 +166,7 @@ def _product_area(first: Term, second: Term) -> Exact:
 
 
 @dataclass(frozen=True, repr=False)
-class Difference(Contrast):
+class DifferenceContrast(Contrast):
     kind, neutral = "difference", ZERO
 
     @lazy
@@ -185,7 +175,7 @@ class Difference(Contrast):
 
     @property
     def _image(self) -> tuple[Contrast, Exact]:
-        return Difference(self.y, self.x), ZERO
+        return DifferenceContrast(self.y, self.x), ZERO
 
     def _root(self, p: Exact, lo: Exact, hi: Exact) -> Exact:
         """X - Y and Y - X share their quantiles, so that mirror images are proved equal."""
@@ -211,7 +201,7 @@ class Difference(Contrast):
 
 
 @dataclass(frozen=True, repr=False)
-class Ratio(Contrast):
+class RatioContrast(Contrast):
     kind, neutral = "ratio", ONE
 
     def _combine(self, x: Exact, y: Exact) -> Exact:
@@ -258,7 +248,7 @@ def difference(x: Distribution, y: Distribution) -> Contrast:
     >>> difference(beta(2, 1), beta(1, 1)).sf("1/2")
     5/24
     """
-    return Difference(*_pair(x, y))
+    return DifferenceContrast(*_pair(x, y))
 
 
 def ratio(x: Distribution, y: Distribution) -> Contrast:
@@ -268,7 +258,7 @@ def ratio(x: Distribution, y: Distribution) -> Contrast:
     >>> ratio(beta(70, 90), beta(40, 60)).mean() - 1
     23/208
     """
-    contrast = Ratio(*_pair(x, y))
+    contrast = RatioContrast(*_pair(x, y))
     if not is_zero(y.pmf(0)):
         raise InvalidInput(f"y={y} can be exactly 0, so x / y is undefined; truncate y away from 0")
     return contrast

@@ -2,7 +2,8 @@
 
 from exactbeta.errors import NoClosedForm
 from exactbeta.exact import Exact
-from exactbeta.exact.inspection import ONE, ZERO, dot, is_whole, rough, same
+from exactbeta.exact.arithmetic import ONE, ZERO, dot
+from exactbeta.exact.inspection import is_whole, rough, same
 from exactbeta.measure.measure import Measure
 from exactbeta.measure.overlap import SAME, Line, against_cdfs, exceeds, is_ahead, oriented
 from exactbeta.measure.pieces import Slab

@@ -8,9 +8,10 @@ from typing import Any, Literal
 from exactbeta.compare.contrasts import Contrast
 from exactbeta.errors import ImpossibleData, InvalidInput
 from exactbeta.exact import Exact
+from exactbeta.exact.arithmetic import INFINITY, ONE, ZERO, total
 from exactbeta.exact.conditional import conditions_of, given, required, requiring
 from exactbeta.exact.conditions import Kind
-from exactbeta.exact.inspection import INFINITY, ONE, ZERO, is_zero, total
+from exactbeta.exact.inspection import is_zero
 from exactbeta.lazy import lazy
 from exactbeta.measure.likelihood import Likelihood
 from exactbeta.measure.weights import normalised
@@ -18,7 +19,7 @@ from exactbeta.model import arguments
 from exactbeta.model.distribution import Distribution, checked
 from exactbeta.model.flips import read_data
 from exactbeta.model.inference import Inference
-from exactbeta.model.names import brief, data_name
+from exactbeta.model.numerals import brief, data_name
 from exactbeta.model.priors import mixture
 from exactbeta.model.tables import Table
 

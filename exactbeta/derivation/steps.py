@@ -12,7 +12,7 @@ from exactbeta.derivation.check.as_printed import with_fractions
 from exactbeta.derivation.render import pages
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import read
-from exactbeta.exact.proof.unevaluated import built
+from exactbeta.exact.unevaluated.walking import built
 
 
 @dataclass(frozen=True, repr=False)

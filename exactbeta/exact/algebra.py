@@ -11,10 +11,10 @@ import sympy
 from flint import arb, ctx, fmpq, fmpz
 
 from exactbeta.exact.graph import Formulas, Node, Real, ball, precision, ratio, rational_formula, size
-from exactbeta.exact.held import Power, beta_formula
 from exactbeta.exact.ratios import Ratio, ratio_product, ratio_sum
 from exactbeta.exact.special import gamma_ratios
 from exactbeta.exact.special.balls import guard_bits, log_beta
+from exactbeta.exact.unevaluated.held_functions import Power, beta_formula
 from exactbeta.lazy import lazy
 
 ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
@@ -131,7 +131,7 @@ class Product(Node):
         return result
 
     @lazy
-    def _split(self) -> tuple[list[gamma_ratios.BetaPower], list[gamma_ratios.Run] | None, list[Node]]:
+    def _split(self) -> tuple[list[gamma_ratios.BetaPower], list[gamma_ratios.Pochhammer] | None, list[Node]]:
         """Beta functions are taken together, since a ratio of them can be rational where none of them is."""
         betas, others = [], []
         for node, exponent in self.factors.items():

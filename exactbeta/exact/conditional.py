@@ -35,7 +35,7 @@ def requiring(number: Exact, kind: Kind, name: str, of: Exact | None = None) -> 
     return given(number, number._conditions | required(number if of is None else of, kind, name))
 
 
-def unwrapped(bindings: Bindings) -> symbolic.Bindings:
+def unwrapped(bindings: Bindings) -> symbolic.Environment:
     return {canonical(name): number._value for name, number in bindings.items()}
 
 
@@ -61,5 +61,5 @@ def with_cases(
     return wrap(Cases(closed_form(answer), tuple(ordinary), frozenset(symbols), partial(_asked, ask)))
 
 
-def _asked(ask: Callable[[Bindings], Exact], bindings: symbolic.Bindings) -> symbolic.Value:
+def _asked(ask: Callable[[Bindings], Exact], bindings: symbolic.Environment) -> symbolic.Value:
     return ask({name: wrap(value) for name, value in bindings.items()})._value

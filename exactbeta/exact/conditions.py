@@ -10,7 +10,7 @@ from exactbeta.errors import DivisionByZero, ImpossibleData, InvalidInput
 from exactbeta.exact import decide, formatting, rounding, symbolic
 from exactbeta.exact.algebra import HALF, ONE, ZERO
 from exactbeta.exact.cases import ordinary_case
-from exactbeta.exact.symbolic import Bindings, Value
+from exactbeta.exact.symbolic import Environment, Value
 from exactbeta.exact.symbols import canonical
 
 Kind = Literal["positive", "nonnegative", "whole", "nonzero", "possible", "defined"]
@@ -72,7 +72,7 @@ def required(value: Value, kind: Kind, name: str) -> Conditions:
     return frozenset([Condition(name, symbolic.to_formula(value), kind)]) if symbolic.is_symbolic(value) else NONE
 
 
-def remaining(conditions: Iterable[Condition], bindings: Bindings) -> Conditions:
+def remaining(conditions: Iterable[Condition], bindings: Environment) -> Conditions:
     """Check the conditions with these values put in, and give those that still have symbols."""
     # Arguments come before what was worked out from them, and the order is fixed so that the message is.
     order = list(_REFUSALS)
@@ -80,7 +80,7 @@ def remaining(conditions: Iterable[Condition], bindings: Bindings) -> Conditions
     return NONE.union(*(required(symbolic.evaluate(c.formula, bindings), c.kind, c.name) for c in ranked))
 
 
-def substituted(value: Value, conditions: Conditions, bindings: Bindings) -> tuple[Value, Conditions]:
+def substituted(value: Value, conditions: Conditions, bindings: Environment) -> tuple[Value, Conditions]:
     """The value with the bindings put in, and the conditions on the symbols that are left."""
     formulas = [condition.formula for condition in conditions] + ([value] if isinstance(value, sympy.Expr) else [])
     with naming(bindings):
@@ -89,7 +89,7 @@ def substituted(value: Value, conditions: Conditions, bindings: Bindings) -> tup
 
 
 @contextmanager
-def naming(bindings: Bindings) -> Iterator[None]:
+def naming(bindings: Environment) -> Iterator[None]:
     """Begin a refusal with the values that led to it."""
     try:
         yield
@@ -98,7 +98,7 @@ def naming(bindings: Bindings) -> Iterator[None]:
         raise type(error)(f"with {given}: {error}") from None
 
 
-def _assumed(symbols: Iterable[Any], bindings: Bindings) -> Conditions:
+def _assumed(symbols: Iterable[Any], bindings: Environment) -> Conditions:
     """Check values against their symbols' assumptions, which sympy may have used to simplify a formula."""
     found = NONE
     for symbol in sorted(symbols, key=str):

@@ -16,7 +16,7 @@ from exactbeta.exact.graph import Formulas, Node, Real, ball, precision, ratio
 from exactbeta.exact.ratios import Ratio
 from exactbeta.exact.special.balls import guard_bits
 from exactbeta.exact.special.incomplete_beta import check_shapes, exact_series, is_upper, tails
-from exactbeta.exact.special.logit import Point
+from exactbeta.exact.special.logit import UnitPoint
 from exactbeta.exact.special.series import PartialSum, Terms
 
 ELEMENTARY: dict[Any, Callable[..., arb]] = {
@@ -85,7 +85,7 @@ class LowerTail(Node):
                 front = arb(x) ** a * arb(1 - x) ** b / ball(Beta(a, b))
                 if (series := exact_series(a, b, x)) is not None:
                     return front * series
-            return tails(ball(a), ball(b), Point(ball(x), ball(self.y)))[0]
+            return tails(ball(a), ball(b), UnitPoint(ball(x), ball(self.y)))[0]
 
     def _whole(self) -> tuple[int, int, fmpq] | None:
         a, b, x = self.a, self.b, self.x
@@ -255,5 +255,5 @@ def lower_tail(a: Real, b: Real, x: Real) -> Real:
         upper = (x * (b + 1), a) > (y * (a + 1), b)
     else:
         with precision(FIRST_BITS):
-            upper = is_upper(ball(a), ball(b), Point(ball(x), ball(y)))
+            upper = is_upper(ball(a), ball(b), UnitPoint(ball(x), ball(y)))
     return subtract(ONE, LowerTail(b, a, y, x)) if upper else LowerTail(a, b, x, y)

@@ -14,12 +14,12 @@ from exactbeta.exact import algebra, decide, real_functions
 from exactbeta.exact.algebra import ONE, ZERO
 from exactbeta.exact.cases import Cases, ordinary_case
 from exactbeta.exact.graph import Real, ball, formula, precision
-from exactbeta.exact.held import Power, beta_formula
 from exactbeta.exact.parse_floats import read_binary
 from exactbeta.exact.symbols import canonical, theta
+from exactbeta.exact.unevaluated.held_functions import Power, beta_formula
 
 Value: TypeAlias = Real | sympy.Expr
-Bindings: TypeAlias = Mapping[Any, Value]
+Environment: TypeAlias = Mapping[Any, Value]
 """Values by canonical name. The index of a sum is keyed by its very symbol, so no name can capture it."""
 Expr, INFINITIES = sympy.Expr, (sympy.oo, -sympy.oo)
 
@@ -204,7 +204,7 @@ _HEADS: dict[Any, Callable[..., Value]] = {
 }
 
 
-def evaluate(expr: Any, bindings: Bindings | None = None) -> Value:
+def evaluate(expr: Any, bindings: Environment | None = None) -> Value:
     """Turn a sympy expression into a value, putting in the bindings by name. sympy does none of the arithmetic."""
     bindings = bindings or {}
     if expr.is_Rational:
@@ -236,7 +236,7 @@ def evaluate(expr: Any, bindings: Bindings | None = None) -> Value:
     raise InvalidInput(f"{expr} is not a real number that exactbeta can evaluate")
 
 
-def _bound(symbol: Any, bindings: Bindings) -> Value:
+def _bound(symbol: Any, bindings: Environment) -> Value:
     if symbol in bindings:
         return bindings[symbol]
     name = canonical(symbol.name)
@@ -244,7 +244,7 @@ def _bound(symbol: Any, bindings: Bindings) -> Value:
     return bindings.get(name, theta if is_other_theta else symbol)
 
 
-def _condition(condition: Any, bindings: Bindings) -> Any:
+def _condition(condition: Any, bindings: Environment) -> Any:
     if not condition.is_Relational:
         return condition.func(*(_condition(part, bindings) for part in condition.args)) if condition.args else condition
     left, right = (evaluate(side, bindings) for side in condition.args)
@@ -253,7 +253,7 @@ def _condition(condition: Any, bindings: Bindings) -> Any:
     return condition.func(sympy.Integer(compare(left, right)), 0)
 
 
-def _piecewise(expr: Any, bindings: Bindings) -> Value:
+def _piecewise(expr: Any, bindings: Environment) -> Value:
     branches: list[tuple[Any, Any]] = []
     for branch, written in expr.args:
         condition = _condition(written, bindings)
@@ -266,14 +266,14 @@ def _piecewise(expr: Any, bindings: Bindings) -> Value:
     return _settled(sympy.Piecewise(*branches) if branches else sympy.nan)
 
 
-def _outermost(expr: Any, bindings: Bindings) -> tuple[Any, Any, Value, Value]:
+def _outermost(expr: Any, bindings: Environment) -> tuple[Any, Any, Value, Value]:
     """A sum's term, index, and first and last values of the index."""
     *inner, (index, first, last) = expr.limits
     term = sympy.Sum(expr.function, *inner) if inner else expr.function
     return term, index, evaluate(first, bindings), evaluate(last, bindings)
 
 
-def _summed(expr: Any, bindings: Bindings) -> Value:
+def _summed(expr: Any, bindings: Environment) -> Value:
     term, index, first, last = _outermost(expr, bindings)
     if not all(is_symbolic(end) or (isinstance(end, fmpq) and end.q == 1) for end in (first, last)):
         raise InvalidInput(f"the limits of a sum must be whole numbers, and those of {expr} are not")
@@ -294,7 +294,7 @@ def _indices(first: fmpq, last: fmpq) -> tuple[range, fmpq]:
     return (range(start, stop), ONE) if start <= stop else (range(stop, start), -ONE)
 
 
-def _count(expr: Any, bindings: Bindings) -> int:
+def _count(expr: Any, bindings: Environment) -> int:
     """About how many terms a sum has, those of sums inside it included, judging by its two ends."""
     if not isinstance(expr, sympy.Sum):
         return sum(_count(arg, bindings) for arg in expr.args)

@@ -24,7 +24,7 @@ from exactbeta.measure.measure import Measure
 from exactbeta.measure.pieces import Slab
 
 
-class Stretch:
+class FloatSlab:
     """A slab with its probability. Its panels are made when a point first falls inside it."""
 
     def __init__(self, weight: float, slab: Slab) -> None:
@@ -50,7 +50,7 @@ class Stretch:
         return shares
 
 
-class FloatLaw:
+class FloatMeasure:
     """A measure without symbols, all of whose slabs `fit`."""
 
     def __init__(self, measure: Measure) -> None:
@@ -93,10 +93,10 @@ class FloatLaw:
         return np.sort([[float(end(slab)) for _, slab in self.measure.slabs] for end in map(attrgetter, ("lo", "hi"))])
 
     @lazy
-    def stretches(self) -> list[Stretch]:
+    def float_slabs(self) -> list[FloatSlab]:
         """The slabs whose probability does not underflow."""
         weights = ((float(mass / self.measure.norm), slab) for mass, slab in self.measure.slabs)
-        return [Stretch(weight, slab) for weight, slab in weights if weight]
+        return [FloatSlab(weight, slab) for weight, slab in weights if weight]
 
     @lazy
     def atoms(self) -> tuple[Floats, Sums]:
@@ -121,26 +121,28 @@ class FloatLaw:
             return self.measure.sf(x) if upper else self.measure.cdf(x)
         return self.measure.sf(x) + self.measure.pmf(x) if upper else self.measure.cdf(x, closed=False)
 
-    def _share(self, atoms: Floats, total: float, of_slab: Callable[[Stretch], Floats]) -> Floats:
+    def _share(self, atoms: Floats, total: float, of_slab: Callable[[FloatSlab], Floats]) -> Floats:
         """Add the slabs to the atoms. The total is rounded in the same way, so that all of the mass is exactly 1."""
-        for stretch in self.stretches:
-            atoms, total = atoms + stretch.weight * of_slab(stretch), total + stretch.weight
+        for float_slab in self.float_slabs:
+            atoms, total = atoms + float_slab.weight * of_slab(float_slab), total + float_slab.weight
         return np.minimum(atoms / total, 1)
 
     def tail(self, x: Floats, upper: bool) -> Floats:
         """sf or cdf, in floats throughout."""
         points, sums = self.atoms
         atoms = (sums.onward if upper else sums.before)[np.searchsorted(points, x, "right")]
-        return self._share(atoms, sums.onward[0] if upper else sums.before[-1], lambda stretch: stretch.tail(x, upper))
+        return self._share(
+            atoms, sums.onward[0] if upper else sums.before[-1], lambda float_slab: float_slab.tail(x, upper)
+        )
 
     @lazy
     def _is_gap(self) -> NDArray[np.bool_]:
-        """Whether no slab covers the stretch after each break."""
+        """Whether no slab covers the interval after each break."""
         starts, ends = self._slab_ends
         return np.searchsorted(starts, self.breaks, "right") == np.searchsorted(ends, self.breaks, "right")
 
     def _rounded_tail(self, upper: bool, x: Floats) -> Floats:
-        """The tail, correctly rounded at a break and along a flat stretch, so that a quantile leads back there."""
+        """The tail, correctly rounded at a break and along a flat interval, so that a quantile leads back there."""
         values = self.tail(x, upper)
         i = np.searchsorted(self.breaks, x, "right") - 1
         flat = (i >= 0) & (i < len(self.breaks) - 1) & (self._is_gap[i] | (x == self.breaks[i]))
@@ -170,6 +172,6 @@ class FloatLaw:
         if (wrong := lo > hi).any():
             raise InvalidInput(f"lo={lo[wrong][0]} is above hi={hi[wrong][0]}")
         total = self.atoms[1].before[-1]
-        shares = self._share(self._atoms_between(lo, hi), total, lambda stretch: stretch.between(lo, hi))
+        shares = self._share(self._atoms_between(lo, hi), total, lambda float_slab: float_slab.between(lo, hi))
         shares[(lo <= self.breaks[0]) & (hi >= self.breaks[-1])] = 1
         return np.where(np.isnan(lo) | np.isnan(hi), np.nan, shares)

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from exactbeta.exact import Exact
-from exactbeta.exact.inspection import ONE, is_zero, rough, total
+from exactbeta.exact.arithmetic import ONE, total
+from exactbeta.exact.inspection import is_zero, rough
 from exactbeta.exact.kernels.kernel import Kernel
 from exactbeta.exact.kernels.polynomials import Polynomial, complex_roots
 from exactbeta.floats.arrays import UNDERFLOW, exp
-from exactbeta.floats.logs import bend, log_ratio
+from exactbeta.floats.logs import log1pmx, log_ratio
 from exactbeta.floats.scalars import Floats, Remembered, split
 from exactbeta.lazy import lazy
 
@@ -21,7 +22,7 @@ PLAIN_LOG_UP_TO = 40  # an exponent that multiplies the rounding of a logarithm 
 POWERS_UP_TO = 1e11  # past this sum of exponents, the rounding of 1 - x is not a small correction
 
 
-class Root(NamedTuple):
+class PolynomialRoot(NamedTuple):
     """A real root of q, or a conjugate pair. Its real part is x + rest."""
 
     x: float
@@ -37,7 +38,7 @@ class Root(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def roots_of(q: Polynomial) -> tuple[Root, ...] | None:
+def roots_of(q: Polynomial) -> tuple[PolynomialRoot, ...] | None:
     """The roots, or None where one is out of the range of floats. A product over them never cancels."""
     found = complex_roots(q) if len(q) > 1 else []
     for root, rest, _ in found:
@@ -45,7 +46,7 @@ def roots_of(q: Polynomial) -> tuple[Root, ...] | None:
         if not (cmath.isfinite(root) and all(1e-140 < size < 1e140 for size in sizes)):
             return None
     return tuple(
-        Root(root.real, rest.real, root.imag, 2 * count if root.imag else count)
+        PolynomialRoot(root.real, rest.real, root.imag, 2 * count if root.imag else count)
         for root, rest, count in found
         if root.imag >= 0
     )
@@ -78,7 +79,7 @@ class _Centre(NamedTuple):
 def _log_side(exponent: float, step: Floats, part: Floats, whole: float, sign: int = 1) -> Any:
     """log(part / whole), where part = whole + sign · step; for a large exponent, without its term of first order."""
     if exponent > PLAIN_LOG_UP_TO:
-        return bend(step / (sign * whole), part, whole)
+        return log1pmx(step / (sign * whole), part, whole)
     return log_ratio(part, whole) if exponent else 0
 
 

@@ -12,7 +12,7 @@ from numpy.random import Generator
 
 from exactbeta.errors import InvalidInput, NoClosedForm, TooLarge
 from exactbeta.exact import read_count
-from exactbeta.exact.inspection import ONE, binary
+from exactbeta.exact.arithmetic import ONE, binary
 from exactbeta.floats.arrays import BLOCK, exp
 from exactbeta.floats.density import fits
 from exactbeta.floats.quadrature import Panels, subdivided, widths

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from exactbeta.exact import Exact
-from exactbeta.exact.inspection import ONE
+from exactbeta.exact.arithmetic import ONE
 from exactbeta.floats.arrays import UNDERFLOW, Sums, exp, first_reaching, in_blocks
 from exactbeta.floats.density import fits
 from exactbeta.floats.interpolation import interpolated

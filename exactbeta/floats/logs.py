@@ -26,7 +26,7 @@ def _horner(coefficients: list[float], x: Floats) -> Floats:
     return value
 
 
-def _small_bend(u: Floats, largest: float) -> Floats:
+def _small_log1pmx(u: Floats, largest: float) -> Floats:
     """By the series for log(1 + u) = 2 atanh s, cut where its terms at the largest |u| fall below 10^-18."""
     terms = math.ceil(20 / -math.log(largest / 1.7 + 1e-9))
     s = u + 2
@@ -47,24 +47,24 @@ def log_ratio(part: Any, whole: Any) -> Floats:
     return np.log(np.ldexp(part, lift) / whole) - lift * math.log(2)
 
 
-def bend(u: Floats, part: Any, whole: Any) -> Floats:
+def log1pmx(u: Floats, part: Any, whole: Any) -> Floats:
     """log(1 + u) - u, with relative accuracy. 1 + u is part / whole, which holds the digits where u is near -1."""
     size = np.abs(u)
     if (largest := size.max(initial=0)) < SERIES_UP_TO:
-        return _small_bend(u, largest)
+        return _small_log1pmx(u, largest)
     logs = np.log1p(u)
     if (far := np.flatnonzero(u < -0.5)).size:
         logs.put(far, np.broadcast_to(log_ratio(part, whole), u.shape).take(far))
     logs -= u
     near = np.flatnonzero(size < SERIES_UP_TO)
-    logs.put(near, _small_bend(u.take(near), SERIES_UP_TO))
+    logs.put(near, _small_log1pmx(u.take(near), SERIES_UP_TO))
     return logs
 
 
 def deviance(count: Any, excess: Any, expected: Any) -> Floats:
     """count · log(expected / count) - excess, where expected = count + excess. It is never positive."""
     u = np.atleast_1d(excess / count)
-    return np.where(count > 0, count * bend(u, expected, count), -excess)
+    return np.where(count > 0, count * log1pmx(u, expected, count), -excess)
 
 
 def _gamma_rest(x: Any) -> Floats:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from exactbeta.exact.inspection import ONE
+from exactbeta.exact.arithmetic import ONE
 from exactbeta.floats.arrays import UNDERFLOW, Sums, exp, in_blocks, two_sum
 from exactbeta.floats.density import Curve
 from exactbeta.floats.scalars import Floats, Indices, split

@@ -1,4 +1,4 @@
-"""Quantiles on arrays: find the jump or the stretch between two breaks, then solve for the smaller tail there."""
+"""Quantiles on arrays: find the jump or the interval between two breaks, then solve for the smaller tail there."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from exactbeta.exact import Exact
-from exactbeta.exact.inspection import binary
+from exactbeta.exact.arithmetic import binary
 from exactbeta.floats.arrays import first_reaching, in_blocks
-from exactbeta.floats.cdf import FloatLaw
+from exactbeta.floats.cdf import FloatMeasure
 from exactbeta.floats.scalars import Floats, Indices, each
 from exactbeta.lazy import lazy
 
@@ -20,17 +20,17 @@ SMALLEST = 5e-324
 
 
 class Quantiles:
-    """`ppf` of a law, or `isf` if `upper`. The float nearest to the tail at a break stands for that tail."""
+    """`ppf` of a measure, or `isf` if `upper`. The float nearest to the tail at a break stands for that tail."""
 
-    def __init__(self, law: FloatLaw, upper: bool, exact: Callable[[Any], Exact]) -> None:
-        self.law, self.upper, self.exact = law, upper, exact
+    def __init__(self, floats: FloatMeasure, upper: bool, exact: Callable[[Any], Exact]) -> None:
+        self.floats, self.upper, self.exact = floats, upper, exact
         self.sign = -1 if upper else 1  # times this, the tail rises
 
     def __call__(self, p: Floats) -> Floats:
         return in_blocks(self._block, p, size=2**15)
 
     def _block(self, p: Floats) -> Floats:
-        breaks = self.law.breaks
+        breaks = self.floats.breaks
         x = np.where(np.isnan(p), p, np.where(p == self.upper, breaks[0], breaks[-1]))
         inner = np.flatnonzero((p > 0) & (p < 1))
         i, at_break = self._locate(p[inner])
@@ -47,12 +47,12 @@ class Quantiles:
     @lazy
     def _levels(self) -> Floats:
         """The rising tail just before and at each break, in floats."""
-        breaks = self.law.breaks
-        at = self.law.tail(breaks, self.upper)
-        points, sums = self.law.atoms
+        breaks = self.floats.breaks
+        at = self.floats.tail(breaks, self.upper)
+        points, sums = self.floats.atoms
         # The atom is left out by moving down its list, since taking it away could cancel.
         side = sums.onward if self.upper else sums.before
-        slabs = sum(stretch.weight * stretch.tail(breaks, self.upper) for stretch in self.law.stretches)
+        slabs = sum(float_slab.weight * float_slab.tail(breaks, self.upper) for float_slab in self.floats.float_slabs)
         before = side[np.searchsorted(points, breaks, "left")] + slabs
         levels = self.sign * np.column_stack([before, at])
         shared = breaks[1:] == breaks[:-1]
@@ -69,7 +69,7 @@ class Quantiles:
         targets, slack, last = self.sign * p, NEAR * p + 1e-320, len(self._levels) - 1
 
         def level(i: Indices) -> Floats:
-            return self.sign * self.law.levels[self.upper](i)
+            return self.sign * self.floats.levels[self.upper](i)
 
         lo, hi = (np.clip(np.searchsorted(self._levels, targets + step), 1, last) for step in (-slack, slack))
         i = first_reaching(level, targets, lo, hi)
@@ -80,11 +80,11 @@ class Quantiles:
     @lazy
     def _grid(self) -> Floats:
         """Points between which the tails are smooth, as far as a few thousand points allow."""
-        wide = [stretch.panels.keys for stretch in self.law.stretches if stretch.lo < stretch.hi]
+        wide = [float_slab.panels.keys for float_slab in self.floats.float_slabs if float_slab.lo < float_slab.hi]
         edges = np.unique(np.concatenate([[], *wide]))
         if len(edges) < GRID / 2:
             edges = np.concatenate([edges, (edges[1:] + edges[:-1]) / 2])
-        return np.unique(np.concatenate([edges[:: len(edges) // GRID + 1], self.law.breaks, [SMALLEST, 1 - 2**-53]]))
+        return np.unique(np.concatenate([edges[:: len(edges) // GRID + 1], self.floats.breaks, [SMALLEST, 1 - 2**-53]]))
 
     @lazy
     def _on_grid(self) -> dict[bool, tuple[Floats, Floats]]:
@@ -107,8 +107,8 @@ class Quantiles:
 
     def _residual(self, upper: bool, x: Floats, tails: Floats) -> tuple[Floats, Floats]:
         """The logarithm of the tail over its target, made to rise, and its slope against logit x."""
-        values = self.law.tail(x, upper)
-        slopes = np.exp(self.law.logpdf(x) + np.log(x * (1 - x)) - np.log(values))
+        values = self.floats.tail(x, upper)
+        slopes = np.exp(self.floats.logpdf(x) + np.log(x * (1 - x)) - np.log(values))
         return np.log(values / tails) * (-1 if upper else 1), slopes
 
 

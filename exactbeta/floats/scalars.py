@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactbeta.exact import Exact, read
+from exactbeta.exact.arithmetic import INFINITY, binary
 from exactbeta.exact.decide import accurate
-from exactbeta.exact.inspection import INFINITY, binary, is_infinite, real, rough, short_fraction
+from exactbeta.exact.inspection import is_infinite, real, rough, short_fraction
 from exactbeta.exact.parse_floats import is_near
 from exactbeta.floats import parse_arrays
 from exactbeta.floats.parse_arrays import is_narrow

@@ -79,7 +79,7 @@ def as_named(name: str, logs: Floats) -> Floats:
     return logs if name.startswith("log") else exp(logs)
 
 
-class _Point(NamedTuple):
+class _SweptAtom(NamedTuple):
     x: Any
     y: Any
 
@@ -88,7 +88,7 @@ class _Point(NamedTuple):
             return log_binomial_term(m, n, self.x, self.y, n * self.x - m * self.y)
         return log_powers(self.x, m, n, self.y)
 
-    def tilted(self, m: Any, n: Any) -> "_Point":
+    def tilted(self, m: Any, n: Any) -> "_SweptAtom":
         return self
 
     def mean(self) -> Any:
@@ -105,7 +105,7 @@ class _Point(NamedTuple):
         return np.where(is_unsure, np.nan, (x < self.x) == upper)
 
 
-class _Beta(NamedTuple):
+class _SweptBeta(NamedTuple):
     a: Any
     b: Any
 
@@ -113,8 +113,8 @@ class _Beta(NamedTuple):
         """If `counted`, times C(m + n, m): the large terms that all pieces share are then left out."""
         return float_update().log_evidence(self.a, self.b, m, n, self.a * n - self.b * m if counted else None)
 
-    def tilted(self, m: Any, n: Any) -> "_Beta":
-        return _Beta(*float_update().shapes(self.a, self.b, m, n))
+    def tilted(self, m: Any, n: Any) -> "_SweptBeta":
+        return _SweptBeta(*float_update().shapes(self.a, self.b, m, n))
 
     def mean(self) -> Any:
         return self.a / (self.a + self.b)
@@ -168,7 +168,7 @@ def quick_start(name: str, measure: Measure, thorough: Callable[[Floats], Floats
     slab = measure.beta
     if len(x) > QUICK_POINTS or slab is None:
         return thorough(x)
-    beta = _Beta(float(slab.a), float(slab.b))
+    beta = _SweptBeta(float(slab.a), float(slab.b))
     if not len(x) or max(beta) > QUICK_SHAPES:
         return thorough(x)
     values = (beta.tail if name in ("cdf", "sf") else beta.quantile)(x, name in ("sf", "isf"))
@@ -177,15 +177,15 @@ def quick_start(name: str, measure: Measure, thorough: Callable[[Floats], Floats
     return values
 
 
-def _seeds(measure: Measure, evaluate: Evaluate) -> list[tuple[Any, _Point | _Beta]]:
+def _seeds(measure: Measure, evaluate: Evaluate) -> list[tuple[Any, _SweptAtom | _SweptBeta]]:
     """The logarithm of each seed's mass, with the seed."""
-    seeds: list[tuple[Any, _Point | _Beta]] = []
+    seeds: list[tuple[Any, _SweptAtom | _SweptBeta]] = []
     for mass, piece in measure.seeds:
-        seed: _Point | _Beta
+        seed: _SweptAtom | _SweptBeta
         if isinstance(piece, Atom):
-            seed = _Point(_within(evaluate(piece.x), 0, 1), _within(evaluate(1 - piece.x), 0, 1))
+            seed = _SweptAtom(_within(evaluate(piece.x), 0, 1), _within(evaluate(1 - piece.x), 0, 1))
         elif piece.is_plain:
-            seed = _Beta(*(_within(evaluate(shape), 1e-100, 1e100) for shape in (piece.a, piece.b)))
+            seed = _SweptBeta(*(_within(evaluate(shape), 1e-100, 1e100) for shape in (piece.a, piece.b)))
         else:
             raise NoSweep
         seeds.append((np.log(_within(evaluate(mass), 0, 1e300)) + 0 * (seed[0] + seed[1]), seed))
@@ -207,13 +207,15 @@ def _in_range(measure: Measure, evaluate: Evaluate) -> Any:
     return holds
 
 
-def _parts(measure: Measure, evaluate: Evaluate) -> list[tuple[Any, _Point | _Beta]]:
+def _parts(measure: Measure, evaluate: Evaluate) -> list[tuple[Any, _SweptAtom | _SweptBeta]]:
     """Bayes' rule: the logarithm of each piece's probability after the measure's tilt, with the tilted piece."""
     seeds, (m, n) = _seeds(measure, evaluate), _nonnegative(measure.tilt, evaluate)
     logs, trusted = [mass + 0 * (m + n) for mass, _ in seeds], True
-    if (len(seeds) > 1 or isinstance(seeds[0][1], _Point)) and np.any(m + n):
+    if (len(seeds) > 1 or isinstance(seeds[0][1], _SweptAtom)) and np.any(m + n):
         logs = [mass + seed.log_evidence(m, n, counted=True) for mass, seed in seeds]
-        sharpest = reduce(np.maximum, [np.inf if isinstance(seed, _Point) else np.minimum(*seed) for _, seed in seeds])
+        sharpest = reduce(
+            np.maximum, [np.inf if isinstance(seed, _SweptAtom) else np.minimum(*seed) for _, seed in seeds]
+        )
         trusted = (_log_sum(logs) > -2000) & (np.minimum(sharpest, np.minimum(m, n)) <= FLOAT_SHAPES)
     whole = np.where(trusted & _in_range(measure, evaluate), _log_sum(logs), np.nan)
     return [(log - whole, seed.tilted(m, n)) for log, (_, seed) in zip(logs, seeds, strict=True)]
@@ -236,7 +238,7 @@ def about_theta(name: str, measure: Measure, evaluate: Evaluate, *points: Floats
     if name in ("cdf", "sf"):
         whole = average(lambda piece: 1)
         return average(lambda piece: piece.tail(points[0], name == "sf")) / whole
-    if name in ("ppf", "isf") and len(parts) == 1 and isinstance(parts[0][1], _Beta):
+    if name in ("ppf", "isf") and len(parts) == 1 and isinstance(parts[0][1], _SweptBeta):
         return parts[0][1].quantile(points[0], name == "isf") + parts[0][0]
     if name not in ("mean", "var", "std"):
         raise NoSweep

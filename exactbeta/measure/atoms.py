@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from exactbeta.exact import Exact
-from exactbeta.exact.inspection import ZERO, ordered
+from exactbeta.exact.arithmetic import ZERO
+from exactbeta.exact.ordering import ordered
 from exactbeta.lazy import lazy
 from exactbeta.measure.pieces import Atom, Part
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import sympy
 
 from exactbeta.exact import Exact, theta
-from exactbeta.exact.inspection import beta_ratio
+from exactbeta.exact.arithmetic import beta_ratio
 
 a, b = sympy.symbols("a b", positive=True)
 z, f, m, n = sympy.symbols("z f m n", integer=True, nonnegative=True)

@@ -6,20 +6,9 @@ import sympy
 
 from exactbeta.errors import NoClosedForm
 from exactbeta.exact import Exact
-from exactbeta.exact.inspection import (
-    HALF,
-    ONE,
-    ZERO,
-    binomial,
-    is_infinite,
-    is_zero,
-    lower_tail,
-    rough,
-    same,
-    step,
-    total,
-    two_routes,
-)
+from exactbeta.exact.arithmetic import HALF, ONE, ZERO, binomial, lower_tail, total
+from exactbeta.exact.inspection import is_infinite, is_zero, rough, same
+from exactbeta.exact.recurrences import step, two_routes
 from exactbeta.measure.conjugacy import evidence_step
 from exactbeta.measure.likelihood import Likelihood
 from exactbeta.measure.measure import Measure

@@ -6,12 +6,14 @@ from typing import Any
 
 from exactbeta.errors import Undecided
 from exactbeta.exact import Exact
+from exactbeta.exact.arithmetic import HALF, ONE, ZERO, dot, total
 from exactbeta.exact.conditional import conditions_of
 from exactbeta.exact.conditions import NONE, Conditions
 from exactbeta.exact.graph import fingerprint
-from exactbeta.exact.inspection import HALF, ONE, ZERO, distinct, dot, free_symbols, is_zero, rough, same, total
+from exactbeta.exact.inspection import free_symbols, is_zero, rough, same
 from exactbeta.exact.kernels.kernel import edges
 from exactbeta.exact.kernels.level_sets import Segment, segments, symmetrised
+from exactbeta.exact.ordering import distinct
 from exactbeta.lazy import lazy
 from exactbeta.measure import weights
 from exactbeta.measure.atoms import Atoms

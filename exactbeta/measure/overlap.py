@@ -5,24 +5,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from exactbeta.exact import Exact
-from exactbeta.exact.inspection import (
-    HALF,
-    INFINITY,
-    ONE,
-    ZERO,
-    distinct,
-    hypergeometric_sum,
-    is_short_rational,
-    is_whole,
-    is_zero,
-    rough,
-    same,
-    two_routes,
-)
-from exactbeta.exact.kernels.integrals import Integral, Piece
+from exactbeta.exact.arithmetic import HALF, INFINITY, ONE, ZERO
+from exactbeta.exact.inspection import is_short_rational, is_whole, is_zero, rough, same
+from exactbeta.exact.kernels.integrals import Integral, Integrand
 from exactbeta.exact.kernels.kernel import Kernel, Term, covering, edges
-from exactbeta.exact.kernels.logit_series import Stretch
+from exactbeta.exact.kernels.logit_series import Restriction
 from exactbeta.exact.number import wrap
+from exactbeta.exact.ordering import distinct
+from exactbeta.exact.recurrences import hypergeometric_sum, two_routes
 from exactbeta.measure.measure import Measure
 from exactbeta.measure.pieces import Slab
 
@@ -61,19 +51,19 @@ def _cuts(terms: Sequence[Term], breaks: Sequence[Exact], line: Line) -> list[tu
     return list(pairwise(distinct([*edges(terms), *(t for t in map(back.at, breaks) if 0 < t < 1)])))
 
 
-def _stretch(measure: Measure, lo: Exact, hi: Exact) -> Stretch:
+def _restriction(measure: Measure, lo: Exact, hi: Exact) -> Restriction:
     terms = covering(measure.density.terms, lo, hi)
-    return Stretch(terms, lo, hi, measure.cdf(lo)) if terms else Stretch((), ZERO, ONE, measure.cdf(lo))
+    return Restriction(terms, lo, hi, measure.cdf(lo)) if terms else Restriction((), ZERO, ONE, measure.cdf(lo))
 
 
 def against_cdfs(measure: Measure, others: Sequence[Measure], line: Line = SAME) -> Exact:
     """∫ Π P(other ≤ line(t)) f(t) dt, where f is the density of the measure's slabs."""
     pieces = []
     for lo, hi in _cuts(measure.density.terms, [x for other in others for x in other.breaks], line):
-        own = _stretch(measure, lo, hi)
-        factors = tuple(_stretch(other, line.at(lo), line.at(hi)) for other in others) if own.terms else ()
+        own = _restriction(measure, lo, hi)
+        factors = tuple(_restriction(other, line.at(lo), line.at(hi)) for other in others) if own.terms else ()
         if own.terms and all(factor.terms or not is_zero(factor.base) for factor in factors):
-            pieces.append(Piece(own, factors, density=False))
+            pieces.append(Integrand(own, factors, density=False))
     return wrap(Integral(tuple(pieces))) if pieces else ZERO
 
 
@@ -84,7 +74,9 @@ def against_density(terms: Sequence[Term], other: Sequence[Term], line: Line = S
         start, stop = line.at(lo), line.at(hi)
         own, theirs = covering(terms, lo, hi), covering(other, start, stop)
         if own and theirs:
-            pieces.append(Piece(Stretch(own, lo, hi, ZERO), (Stretch(theirs, start, stop, ZERO),), density=True))
+            pieces.append(
+                Integrand(Restriction(own, lo, hi, ZERO), (Restriction(theirs, start, stop, ZERO),), density=True)
+            )
     return wrap(Integral(tuple(pieces))) if pieces else ZERO
 
 

@@ -9,13 +9,14 @@ from typing import Protocol
 
 from exactbeta.errors import NoClosedForm
 from exactbeta.exact import Exact
-from exactbeta.exact.inspection import HALF, is_zero, rough, same
+from exactbeta.exact.arithmetic import HALF
+from exactbeta.exact.inspection import is_zero, rough, same
 from exactbeta.exact.kernels.kernel import covering
 from exactbeta.exact.kernels.roots import AreaInverse, Inverse, is_root, solved_by
 from exactbeta.measure.measure import Measure
 
 
-class Law(Protocol):
+class Invertible(Protocol):
     """A distribution whose CDF is continuous and strictly rising, or else constant, between its breaks."""
 
     @property
@@ -23,8 +24,8 @@ class Law(Protocol):
     @property
     def fingerprint(self) -> Hashable: ...
     @property
-    def _image(self) -> "tuple[Law, Exact] | None":
-        """The law of c - X, with that c, where quantiles may have been taken from it."""
+    def _image(self) -> "tuple[Invertible, Exact] | None":
+        """The distribution of c - X, with that c, where quantiles may have been taken from it."""
 
     def cdf(self, x: Exact) -> Exact: ...
     def sf(self, x: Exact) -> Exact: ...
@@ -33,50 +34,57 @@ class Law(Protocol):
 
 @dataclass(frozen=True)
 class Tail:
-    """One tail of a law, as a function that can be pickled and recognised."""
+    """One tail of a distribution, as a function that can be pickled and recognised."""
 
-    law: Law
+    distribution: Invertible
     upper: bool
 
     def __call__(self, x: Exact) -> Exact:
-        return self.law.sf(x) if self.upper else self.law.cdf(x)
+        return self.distribution.sf(x) if self.upper else self.distribution.cdf(x)
 
     @property
     def fingerprint(self) -> Hashable:
-        return self.law.fingerprint, self.upper
+        return self.distribution.fingerprint, self.upper
 
 
-def bracket(law: Law, p: Exact) -> tuple[Exact, Exact]:
+def bracket(distribution: Invertible, p: Exact) -> tuple[Exact, Exact]:
     """Neighbouring breaks with the quantile strictly between them, or the quantile twice where it is a break."""
-    breaks = law.breaks
+    breaks = distribution.breaks
     if is_zero(p) or is_zero(1 - p):
         return (breaks[0], breaks[0]) if is_zero(p) else (breaks[-1], breaks[-1])
     upper = p > HALF
-    i = bisect_left(breaks, True, hi=len(breaks) - 1, key=lambda x: law.sf(x) <= 1 - p if upper else law.cdf(x) >= p)
+    i = bisect_left(
+        breaks,
+        True,
+        hi=len(breaks) - 1,
+        key=lambda x: distribution.sf(x) <= 1 - p if upper else distribution.cdf(x) >= p,
+    )
     x = breaks[i]
-    if i == 0 or (law.sf(x) + law.pmf(x) >= 1 - p if upper else law.cdf(x) - law.pmf(x) <= p):
+    if i == 0 or (
+        distribution.sf(x) + distribution.pmf(x) >= 1 - p if upper else distribution.cdf(x) - distribution.pmf(x) <= p
+    ):
         return x, x
     return breaks[i - 1], x
 
 
-def smaller_tail(law: Law, p: Exact) -> tuple[Tail, int, Exact]:
+def smaller_tail(distribution: Invertible, p: Exact) -> tuple[Tail, int, Exact]:
     """The function, direction and target of the equation for a quantile."""
-    return (Tail(law, True), -1, 1 - p) if p > HALF else (Tail(law, False), 1, p)
+    return (Tail(distribution, True), -1, 1 - p) if p > HALF else (Tail(distribution, False), 1, p)
 
 
-def known_cdf(law: Law, x: Exact) -> Exact | None:
-    """p, where x was made as this law's quantile at p."""
+def known_cdf(distribution: Invertible, x: Exact) -> Exact | None:
+    """p, where x was made as this distribution's quantile at p."""
     if not is_root(x):
         return None
-    if (level := _level_of(law, x)) is not None or (image := law._image) is None:
+    if (level := _level_of(distribution, x)) is not None or (image := distribution._image) is None:
         return level
     level = _level_of(image[0], image[1] - x)
     return None if level is None else 1 - level
 
 
-def _level_of(law: Law, x: Exact) -> Exact | None:
+def _level_of(distribution: Invertible, x: Exact) -> Exact | None:
     equation = solved_by(x)
-    if isinstance(equation, Inverse) and isinstance(equation.f, Tail) and same(equation.f.law, law):
+    if isinstance(equation, Inverse) and isinstance(equation.f, Tail) and same(equation.f.distribution, distribution):
         return 1 - equation.target if equation.f.upper else equation.target
     return None
 

@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from exactbeta.errors import InvalidInput, NoClosedForm, Undecided
 from exactbeta.exact import Exact
-from exactbeta.exact.inspection import HALF, ONE, ZERO, distinct, is_zero, ordered, same, total
+from exactbeta.exact.arithmetic import HALF, ONE, ZERO, total
+from exactbeta.exact.inspection import is_zero, same
 from exactbeta.exact.kernels.kernel import Kernel
 from exactbeta.exact.kernels.level_sets import Cut, Segment, cut_of
 from exactbeta.exact.kernels.one_peak import Peak, peak_of
+from exactbeta.exact.ordering import distinct, ordered
 from exactbeta.measure.measure import Measure
 from exactbeta.measure.pieces import Slab
 from exactbeta.measure.quantiles import quantile
@@ -224,7 +226,11 @@ def _level_set(measure: Measure, mass: Exact) -> list[Interval]:
         return area(_above(segments, height)) + area(flats(height)) >= mass
 
     # Find the highest of the special heights that holds the mass. The level is either there or a little above.
-    special = [*(s.top for s in segments if not s.direction), *(s.floor for s in segments), *_ledges(segments)]
+    special = [
+        *(s.top for s in segments if not s.direction),
+        *(s.floor for s in segments),
+        *_uncrossed_heights(segments),
+    ]
     heights = distinct([ZERO, *special])[::-1]
     base = heights[bisect_left(heights, True, hi=len(heights) - 1, key=reaches)]
     if not is_zero(base):
@@ -234,7 +240,7 @@ def _level_set(measure: Measure, mass: Exact) -> list[Interval]:
     return joined(_above(segments, base, (1 - mass, mass)))
 
 
-def _ledges(segments: list[Segment]) -> Iterator[Exact]:
+def _uncrossed_heights(segments: list[Segment]) -> Iterator[Exact]:
     """Heights that no segment crosses. The area above one can be the mass exactly, which no search would settle."""
     falling = ordered(segments, lambda segment: segment.top, exactly=False)[::-1]
     bottoms = ordered(segments, lambda segment: segment.bottom, exactly=False)[::-1]

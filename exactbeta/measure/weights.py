@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from exactbeta.exact import Exact
-from exactbeta.exact.inspection import dot, is_short_rational, negligible, ordered, total
+from exactbeta.exact.arithmetic import dot, total
+from exactbeta.exact.inspection import is_short_rational, negligible
+from exactbeta.exact.ordering import ordered
 
 
 def dominant(masses: list[Exact]) -> int | None:

@@ -9,9 +9,10 @@ import sympy
 
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import Exact, theta
+from exactbeta.exact.arithmetic import HALF, ONE
 from exactbeta.exact.conditional import Bindings, conditions_of, given
 from exactbeta.exact.conditions import Conditions
-from exactbeta.exact.inspection import HALF, ONE, closed_form
+from exactbeta.exact.inspection import closed_form
 from exactbeta.lazy import lazy
 from exactbeta.measure import quantiles, regions
 from exactbeta.measure.conditions import support_conditions, with_mass
@@ -20,8 +21,8 @@ from exactbeta.measure.measure import Measure
 from exactbeta.measure.pieces import Slab
 from exactbeta.model import arguments
 from exactbeta.model.binding import bound_measure
-from exactbeta.model.names import describe
 from exactbeta.model.predictive import Predictive
+from exactbeta.model.prior_names import describe
 from exactbeta.model.quantity import EXTENT, Answer, Quantity
 
 PRINTABLE_BITS = 14_000
@@ -98,7 +99,7 @@ class Distribution(Quantity):
 
     def lambdify(self, name: str = "pdf", backend: str = "numpy") -> Callable[..., Any]:
         """A question as a function for "numpy" or "mpmath". It takes θ or p first, and free symbols by name."""
-        from exactbeta.model.functions import distribution_function
+        from exactbeta.model.lambdify import distribution_function
 
         return distribution_function(self, name, backend)
 

@@ -9,8 +9,8 @@ import mpmath
 
 from exactbeta.errors import InvalidInput, TooLarge, Undecided
 from exactbeta.exact import Exact
+from exactbeta.exact.arithmetic import HALF, ONE, ZERO, binary, lower_tail
 from exactbeta.exact.conditional import requiring
-from exactbeta.exact.inspection import HALF, ONE, ZERO, binary, lower_tail
 from exactbeta.floats.scalars import to_mpf
 from exactbeta.measure.quantiles import normal_score
 from exactbeta.model import arguments

@@ -58,7 +58,7 @@ class Inference:
 
         A likelihood takes θ first. Free symbols are keyword arguments.
         """
-        from exactbeta.model.functions import inference_function
+        from exactbeta.model.lambdify import inference_function
 
         return inference_function(self.prior.measure, self.data, name, backend)
 

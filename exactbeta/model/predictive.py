@@ -7,13 +7,10 @@ from typing import Any
 import sympy
 
 from exactbeta.exact import Exact, read
+from exactbeta.exact.arithmetic import HALF, INFINITY
 from exactbeta.exact.conditional import Bindings, conditions_of, given
 from exactbeta.exact.conditions import Conditions
-from exactbeta.exact.inspection import (
-    HALF,
-    INFINITY,
-    free_symbols,
-)
+from exactbeta.exact.inspection import free_symbols
 from exactbeta.lazy import lazy
 from exactbeta.measure.conditions import support_conditions
 from exactbeta.measure.equivalence import equivalent, equivalent_hash
@@ -21,7 +18,7 @@ from exactbeta.measure.head_count import HeadCount
 from exactbeta.measure.measure import Measure
 from exactbeta.model import arguments
 from exactbeta.model.binding import bound_measure, put
-from exactbeta.model.names import describe
+from exactbeta.model.prior_names import describe
 from exactbeta.model.quantity import EXTENT, Answer, Quantity, exactly_on_arrays
 
 
@@ -50,7 +47,7 @@ class Predictive(Quantity):
         return Predictive, (self.measure, self.flips)
 
     def _function(self, name: str) -> Callable[..., Any]:
-        from exactbeta.model.functions import predictive_function
+        from exactbeta.model.lambdify import predictive_function
 
         return exactly_on_arrays(self.prob, "lo", "hi") if name == "prob" else predictive_function(self, name)
 

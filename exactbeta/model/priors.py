@@ -8,10 +8,12 @@ import sympy
 
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import Exact, read, theta
+from exactbeta.exact.arithmetic import ONE, ZERO
 from exactbeta.exact.conditional import conditions_of, given
 from exactbeta.exact.conditions import Condition, Conditions
-from exactbeta.exact.inspection import ONE, ZERO, free_symbols, is_zero, ordered
+from exactbeta.exact.inspection import free_symbols, is_zero
 from exactbeta.exact.kernels import polynomials
+from exactbeta.exact.ordering import ordered
 from exactbeta.measure.conditions import with_mass
 from exactbeta.measure.measure import Measure
 from exactbeta.measure.pieces import Atom, Part, Slab, numbers_in

@@ -8,9 +8,10 @@ import numpy as np
 import sympy
 
 from exactbeta.exact import Exact, read
+from exactbeta.exact.arithmetic import ONE
 from exactbeta.exact.conditional import Bindings, conditions_of, given, put_in, required, requiring, with_cases
 from exactbeta.exact.conditions import NONE, Conditions
-from exactbeta.exact.inspection import ONE, free_symbols, is_infinite
+from exactbeta.exact.inspection import free_symbols, is_infinite
 from exactbeta.floats import parse_arrays
 from exactbeta.floats.scalars import each
 from exactbeta.lazy import lazy

@@ -8,12 +8,13 @@ from typing import Any, Protocol, Self
 import numpy as np
 
 from exactbeta.exact import Exact, read
+from exactbeta.exact.arithmetic import ONE, ZERO
 from exactbeta.exact.conditional import Bindings
-from exactbeta.exact.inspection import ONE, ZERO, free_symbols
+from exactbeta.exact.inspection import free_symbols
 from exactbeta.exact.kernels.kernel import Kernel
 from exactbeta.floats import sweeps
 from exactbeta.floats.arrays import in_blocks
-from exactbeta.floats.cdf import FloatLaw
+from exactbeta.floats.cdf import FloatMeasure
 from exactbeta.floats.density import Curve, fits
 from exactbeta.floats.head_counts import FloatCounts
 from exactbeta.floats.logs import log_powers
@@ -88,18 +89,18 @@ class AboutTheta:
         measure = self.distribution.measure
         if self.name != "pmf" and not all(fits(slab) for _, slab in measure.slabs):
             return None if self.name in ("ppf", "isf") else at_binary_values(self.exact, measure.breaks)
-        function = self._quantiles if self.name in ("ppf", "isf") else getattr(self._law, self.name)
+        function = self._quantiles if self.name in ("ppf", "isf") else getattr(self._floats, self.name)
         if self.name in ("cdf", "sf", "ppf", "isf"):
             return partial(sweeps.quick_start, self.name, measure, function)
         return function
 
     @lazy
-    def _law(self) -> FloatLaw:
-        return FloatLaw(self.distribution.measure)
+    def _floats(self) -> FloatMeasure:
+        return FloatMeasure(self.distribution.measure)
 
     @lazy
     def _quantiles(self) -> Quantiles:
-        return Quantiles(self._law, self.name == "isf", self.exact)
+        return Quantiles(self._floats, self.name == "isf", self.exact)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return AboutTheta, (self.name, self.distribution)
@@ -109,8 +110,8 @@ class AboutTheta:
         if self.name in ("ppf", "isf"):
             return nearest(self._quantiles.jumps, x, exact=False) if len(measure.live) > 1 else None
         if self.name in ("pdf", "logpdf"):
-            return nearest(self._law.steps, x)
-        return nearest(self._law.atoms[0], x) if measure.atoms else None
+            return nearest(self._floats.steps, x)
+        return nearest(self._floats.atoms[0], x) if measure.atoms else None
 
     def swept(self, evaluate: sweeps.Evaluate, *points: Floats) -> Floats:
         return sweeps.about_theta(self.name, self.distribution.measure, evaluate, *points)

@@ -12,7 +12,8 @@ from exactbeta.measure.likelihood import Likelihood
 from exactbeta.measure.regions import Run
 from exactbeta.model import arguments
 from exactbeta.model.distribution import Distribution
-from exactbeta.model.names import LISTED, brief, data_name, decimal, equation, interval_ends, number_name, percent
+from exactbeta.model.numerals import brief, data_name, decimal, equation, interval_ends, number_name, percent
+from exactbeta.model.prior_names import LISTED
 from exactbeta.model.tables import Table
 
 DASH = "-"

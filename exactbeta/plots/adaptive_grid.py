@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Function = Callable[[Floats], Floats]
+from exactbeta.floats.scalars import Floats
+
+FloatFunction = Callable[[Floats], Floats]
 
 _SPREADS = np.array([-40, -24, -16, -12, -9, *np.arange(-7, 7.1, 0.5), 9, 12, 16, 24, 40])
 
@@ -18,7 +18,7 @@ def around(centres: Floats, widths: Floats) -> Floats:
 
 
 def refined(
-    function: Function, seeds: Floats, tolerance: float = 2e-4, most: int = 20_000, whole: bool = False
+    function: FloatFunction, seeds: Floats, tolerance: float = 2e-4, most: int = 20_000, whole: bool = False
 ) -> tuple[Floats, Floats]:
     """Points on a graph, with each step halved until its chord follows the curve. Poles are left out.
 

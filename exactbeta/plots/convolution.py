@@ -8,7 +8,8 @@ import numpy as np
 
 from exactbeta.compare.contrasts import Contrast
 from exactbeta.exact.inspection import rough
-from exactbeta.plots.adaptive_grid import Floats, quantiles, refined
+from exactbeta.floats.scalars import Floats
+from exactbeta.plots.adaptive_grid import quantiles, refined
 from exactbeta.plots.curves import Shape, Span, of_distribution
 
 _SCORES = np.linspace(-4.5, 4.5, 73)

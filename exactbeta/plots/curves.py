@@ -7,14 +7,16 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from exactbeta.errors import TooLarge
-from exactbeta.exact.inspection import ONE, rough
+from exactbeta.exact.arithmetic import ONE
+from exactbeta.exact.inspection import rough
+from exactbeta.floats.scalars import Floats
 from exactbeta.measure.likelihood import Likelihood
 from exactbeta.measure.measure import Measure
 from exactbeta.measure.pieces import Slab
 from exactbeta.model.distribution import Distribution
 from exactbeta.model.predictive import Predictive
 from exactbeta.model.priors import beta
-from exactbeta.plots.adaptive_grid import Floats, areas, around, quantiles, refined
+from exactbeta.plots.adaptive_grid import areas, around, quantiles, refined
 
 Span = tuple[float, float]
 

@@ -8,7 +8,7 @@ from exactbeta.exact import Exact
 from exactbeta.exact.inspection import is_infinite, rough, same
 from exactbeta.measure.regions import Interval, Run
 from exactbeta.model.distribution import Distribution
-from exactbeta.model.names import equation, interval_ends, number_name, percent
+from exactbeta.model.numerals import equation, interval_ends, number_name, percent
 from exactbeta.model.quantity import Quantity
 from exactbeta.model.summary import densest_runs, is_quick_to_search, region_name
 from exactbeta.plots.axes import AMBER, DEEP, Panel

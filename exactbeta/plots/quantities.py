@@ -14,7 +14,7 @@ from exactbeta.exact.inspection import rough
 from exactbeta.measure.head_count import SUMMED_FLIPS
 from exactbeta.measure.measure import Measure
 from exactbeta.model.distribution import Distribution
-from exactbeta.model.names import data_name, decimal
+from exactbeta.model.numerals import data_name, decimal
 from exactbeta.model.predictive import Predictive
 from exactbeta.plots import marks
 from exactbeta.plots.axes import DEEP, SKY, Panel

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from exactbeta.exact.inspection import rough
 from exactbeta.model.distribution import Distribution
 from exactbeta.model.inference import Inference
-from exactbeta.model.names import equation
+from exactbeta.model.numerals import equation
 from exactbeta.plots import marks
 from exactbeta.plots.axes import DEEP, GREY, Panel
 from exactbeta.plots.curves import RESOLUTION, Shape, Span, hull, of_distribution, of_likelihood

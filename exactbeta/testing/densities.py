@@ -7,11 +7,11 @@ import sympy
 
 from exactbeta.derivation.check import checker, signs
 from exactbeta.derivation.check.as_printed import as_meant
-from exactbeta.derivation.expressions import integral
 from exactbeta.derivation.render.layout import plain
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import theta
-from exactbeta.exact.proof.unevaluated import identity_of, replaced, unified
+from exactbeta.exact.unevaluated.building import integral
+from exactbeta.exact.unevaluated.walking import identity_of, replaced, unified
 from exactbeta.model.distribution import Distribution
 from exactbeta.testing.answers import conditions, formula_of, read_answer
 from exactbeta.testing.messages import grounds, place, value_at

@@ -10,7 +10,8 @@ import sympy
 
 from exactbeta.errors import NoClosedForm, Undecided
 from exactbeta.exact import Exact, read, read_count
-from exactbeta.exact.inspection import binary, is_infinite
+from exactbeta.exact.arithmetic import binary
+from exactbeta.exact.inspection import is_infinite
 from exactbeta.exact.number import wrap
 from exactbeta.exact.rounding import from_decimal
 

@@ -9,12 +9,12 @@ import sympy
 from exactbeta.derivation.check import checker
 from exactbeta.derivation.check.definitions import OUT_OF_REACH
 from exactbeta.derivation.check.proportion import judge_proportional
-from exactbeta.derivation.expressions import ONE, times
 from exactbeta.derivation.render.layout import plain
 from exactbeta.errors import ExactBetaError, InvalidInput, NoClosedForm, TooLarge, Undecided
 from exactbeta.exact import Exact, theta
 from exactbeta.exact.inspection import is_infinite, short_fraction
-from exactbeta.exact.proof.unevaluated import is_theta, minus, parts, replaced, unified
+from exactbeta.exact.unevaluated.building import ONE, times
+from exactbeta.exact.unevaluated.walking import is_theta, minus, parts, replaced, unified
 from exactbeta.model.distribution import Distribution
 from exactbeta.testing.answers import conditions, formula_of, read_answer
 from exactbeta.testing.messages import grounds, value_at

@@ -6,12 +6,12 @@ from typing import Any
 import sympy
 
 from exactbeta.derivation.build.writer import Writer, chance
-from exactbeta.derivation.build.written_prior import Prior, Term, short, written
-from exactbeta.derivation.expressions import ONE, ZERO, Entry, divided, kernel, over, product, times
+from exactbeta.derivation.build.written_prior import Prior, WrittenSlab, short, written
 from exactbeta.errors import NoClosedForm
 from exactbeta.exact import Exact, theta
 from exactbeta.exact.kernels.polynomials import to_formula
-from exactbeta.exact.proof.unevaluated import negative, plus, replaced
+from exactbeta.exact.unevaluated.building import ONE, ZERO, Entry, divided, kernel, over, product, times
+from exactbeta.exact.unevaluated.walking import negative, plus, replaced
 
 MODE, TURN = sympy.Symbol("θ_mode"), sympy.Symbol("θ^*")
 
@@ -51,7 +51,7 @@ def _heaviest(writer: Writer, prior: Prior, at: Any) -> None:
     writer.then(at, "Read it from the table." if isinstance(prior.points, Entry) else "Put in its index.")
 
 
-def _slope(writer: Writer, prior: Prior, terms: list[Term], letter: str, where: str) -> Any:
+def _slope(writer: Writer, prior: Prior, terms: list[WrittenSlab], letter: str, where: str) -> Any:
     """Differentiate the sum of the terms, on an interval where all of them apply. Returns the slope's name."""
     function, slope = prior.pdf, sympy.Function("P'(·)")
     if not all(term.condition is sympy.true for term in prior.terms):
@@ -65,7 +65,7 @@ def _slope(writer: Writer, prior: Prior, terms: list[Term], letter: str, where: 
     return slope
 
 
-def _product_rule(term: Term) -> Any:
+def _product_rule(term: WrittenSlab) -> Any:
     p, q, polynomial = term.a - 1, term.b - 1, to_formula(term.q, theta)
 
     def part(factor: Any, powers: Any) -> Any:

@@ -11,21 +11,21 @@ from exactbeta.compare.hypotheses import Comparison
 from exactbeta.derivation.build.modes import write_mode
 from exactbeta.derivation.build.writer import Average, Writer, chance
 from exactbeta.derivation.build.written_prior import FEW, Prior, density, fresh, ranges, short, term_of, written
-from exactbeta.derivation.expressions import ONE, ZERO, Entry, divided, kernel, over, power, product, times
 from exactbeta.derivation.render.layout import plain
 from exactbeta.derivation.steps import Derivation
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import Exact, theta
 from exactbeta.exact.conditional import conditions_of
 from exactbeta.exact.inspection import free_symbols, is_whole, is_zero
-from exactbeta.exact.proof.unevaluated import negative, plus
+from exactbeta.exact.unevaluated.building import ONE, ZERO, Entry, divided, kernel, over, power, product, times
+from exactbeta.exact.unevaluated.walking import negative, plus
 from exactbeta.measure.conjugacy import exact_update
 from exactbeta.measure.likelihood import Likelihood
 from exactbeta.measure.measure import Measure
 from exactbeta.measure.pieces import Slab
 from exactbeta.model.distribution import Distribution
 from exactbeta.model.inference import Inference
-from exactbeta.model.names import number_name
+from exactbeta.model.numerals import number_name
 from exactbeta.model.predictive import Predictive
 
 LIKELIHOOD = sympy.Function("P(D|·)")

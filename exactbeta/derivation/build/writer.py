@@ -6,8 +6,14 @@ from typing import Any
 
 import sympy
 
-from exactbeta.derivation.build.written_prior import FEW, Prior, Term, density, short
-from exactbeta.derivation.expressions import (
+from exactbeta.derivation.build.written_prior import FEW, Prior, WrittenSlab, density, short
+from exactbeta.derivation.render import layout
+from exactbeta.derivation.steps import Step
+from exactbeta.errors import Unprovable
+from exactbeta.exact import Exact, theta
+from exactbeta.exact.proof.domains import domain
+from exactbeta.exact.proof.facts import claims_of
+from exactbeta.exact.unevaluated.building import (
     ONE,
     ZERO,
     divided,
@@ -19,13 +25,7 @@ from exactbeta.derivation.expressions import (
     product,
     times,
 )
-from exactbeta.derivation.render import layout
-from exactbeta.derivation.steps import Step
-from exactbeta.exact import Exact, theta
-from exactbeta.exact.proof.domains import domain
-from exactbeta.exact.proof.facts import claims_of
-from exactbeta.exact.proof.normal_form import Unprovable
-from exactbeta.exact.proof.unevaluated import plus
+from exactbeta.exact.unevaluated.walking import plus
 
 WRITTEN_FACTORS = 6  # a rising product of up to this many factors is written out
 
@@ -125,13 +125,13 @@ class Average:
     def _total(self, parts: Any) -> Any:
         return times(self.factor, divided(self.prior.norm, plus([*self.atoms, *parts])))
 
-    def _integrals(self, area: Callable[[Term], Any]) -> Any:
+    def _integrals(self, area: Callable[[WrittenSlab], Any]) -> Any:
         return self._total(times(term.scaled(ONE), area(term)) for term in self.terms)
 
     def closed(self) -> Any:
         return self._total(term.scaled(term.area()) for term in self.terms)
 
-    def _ratios(self, ratio: Callable[[Term], Any]) -> Any:
+    def _ratios(self, ratio: Callable[[WrittenSlab], Any]) -> Any:
         return self._total(times(term.weight, ratio(term)) for term in self.prior.terms)
 
     def write(self, writer: Writer, value: Exact | None, what: str) -> None:
@@ -152,7 +152,7 @@ class Average:
         writer.spell(prior)
 
     def _integrate(self, writer: Writer) -> None:
-        def area(term: Term, *exponents: Any) -> Any:
+        def area(term: WrittenSlab, *exponents: Any) -> Any:
             return integral(term.curve(*exponents), term.lo, term.hi)
 
         collect = "Take out the constants, and add the exponents of θ and of 1 − θ."
@@ -181,14 +181,14 @@ class Average:
         """From ratios of beta functions to gammas, and on to factorials or rising products where those help."""
         m, n, flips = self.m, self.n, self.m + self.n
 
-        def gammas(term: Term, function: Callable[[Any], Any] = gamma_of) -> Any:
+        def gammas(term: WrittenSlab, function: Callable[[Any], Any] = gamma_of) -> Any:
             new = term.tilted(m, n)
             return times(
                 over(times(function(new.a), function(new.b)), function(new.a + new.b)),
                 over(function(term.a + term.b), times(function(term.a), function(term.b))),
             )
 
-        def rising(term: Term) -> Any:
+        def rising(term: WrittenSlab) -> Any:
             above = product(_rising(term.a, m, flips), _rising(term.b, n, flips))
             return over(above, _rising(term.a + term.b, flips, flips))
 

@@ -9,19 +9,7 @@ from typing import Any
 
 import sympy
 
-from exactbeta.derivation.expressions import (
-    ONE,
-    ZERO,
-    Entry,
-    beta_of,
-    divided,
-    kernel,
-    over,
-    power,
-    product,
-    tail_between,
-    times,
-)
+from exactbeta.derivation.check.euler import tail_between
 from exactbeta.derivation.render.layout import plain
 from exactbeta.errors import ExactBetaError
 from exactbeta.exact import Exact, theta
@@ -29,7 +17,8 @@ from exactbeta.exact.conditions import Conditions
 from exactbeta.exact.graph import ratio, rational_formula
 from exactbeta.exact.inspection import closed_form, is_zero, real
 from exactbeta.exact.kernels.polynomials import Polynomial, to_formula
-from exactbeta.exact.proof.unevaluated import limited, negative, plus, replaced
+from exactbeta.exact.unevaluated.building import ONE, ZERO, Entry, beta_of, divided, kernel, over, power, product, times
+from exactbeta.exact.unevaluated.walking import limited, negative, plus, replaced
 from exactbeta.measure.measure import Measure
 from exactbeta.measure.pieces import Atom, Slab
 
@@ -64,7 +53,7 @@ def fresh(names: Iterable[str], taken: Iterable[Any], **assumptions: bool) -> An
 
 
 @dataclass(frozen=True)
-class Term:
+class WrittenSlab:
     """weight · q(θ) θ^(a-1) (1-θ)^(b-1) / divisor, where the condition holds."""
 
     weight: Any
@@ -80,7 +69,7 @@ class Term:
     def is_plain(self) -> bool:
         return self.condition is sympy.true and self.q == (1,)
 
-    def tilted(self, m: Any, n: Any) -> "Term":
+    def tilted(self, m: Any, n: Any) -> "WrittenSlab":
         return replace(self, a=self.a + m, b=self.b + n)
 
     def curve(self, p: Any = None, q: Any = None) -> Any:
@@ -100,7 +89,7 @@ class Term:
         """The term's constant times a value."""
         return times(self.weight, over(value, self.divisor))
 
-    def by_powers(self, area: Callable[["Term"], Any]) -> Any:
+    def by_powers(self, area: Callable[["WrittenSlab"], Any]) -> Any:
         """A sum over the powers of θ in q."""
         terms = [(c, area(replace(self, q=(1,), a=self.a + k))) for k, c in enumerate(self.q) if c]
         return plus((negative if c < 0 else times)(times(sympy.Integer(abs(c)), part)) for c, part in terms)
@@ -108,14 +97,14 @@ class Term:
     def area(self) -> Any:
         """The integral of the curve."""
         if self.q != (1,):
-            return self.by_powers(Term.area)
+            return self.by_powers(WrittenSlab.area)
         if self.b is ONE and self.condition is not sympy.true:
             start = ZERO if self.lo is ZERO else negative(power(self.lo, self.a))
             return over(plus([power(self.hi, self.a), start]), self.a)
         return times(beta_of(self.a, self.b), tail_between(self.a, self.b, self.lo, self.hi))
 
 
-def term_of(measure: Measure, slab: Slab, mass: Exact, merge: bool = False) -> Term:
+def term_of(measure: Measure, slab: Slab, mass: Exact, merge: bool = False) -> WrittenSlab:
     """A slab's share of the density. A polynomial, and any slab if `merge`, gets one rational constant if it can."""
     a, b, lo, hi = map(written, (slab.a, slab.b, slab.lo, slab.hi))
     inside = (
@@ -123,14 +112,14 @@ def term_of(measure: Measure, slab: Slab, mass: Exact, merge: bool = False) -> T
         if slab.is_full
         else (theta >= lo) & (theta <= hi if measure.density.includes_end(slab) else theta < hi)
     )
-    term = Term(ONE, ONE, slab.q, a, b, lo, hi, inside)
+    term = WrittenSlab(ONE, ONE, slab.q, a, b, lo, hi, inside)
     polynomial = not term.is_plain and (slab.q != (1,) or all(shape in (1, 2) for shape in (a, b)))
     if (merge or polynomial) and (constant := short(mass / slab.area)) is not None:
         return replace(term, weight=constant)
     return replace(term, weight=written(mass), divisor=term.area())
 
 
-def density(terms: list[Term]) -> Any:
+def density(terms: list[WrittenSlab]) -> Any:
     """The sum of the terms, as one list of cases where they are few and don't overlap."""
     if 1 < len(terms) <= FEW and all(Exact(one.hi) <= other.lo for one, other in pairwise(terms)):
         return sympy.Piecewise(*((term.height(), term.condition) for term in terms), (0, True), evaluate=False)
@@ -162,7 +151,7 @@ class Prior:
         self.model, self.is_symbolic = model, bool(symbols)
         self.ranges = ranges(measure.conditions)
         self.norm: Any = ONE
-        self.terms: list[Term] = []
+        self.terms: list[WrittenSlab] = []
         self.tilt: tuple[Any, Any] = ZERO, ZERO
         updated = not all(map(is_zero, measure.tilt))
         if updated and ((symbols and len(measure.seeds) > 1) or not _has_short_weights(measure)):

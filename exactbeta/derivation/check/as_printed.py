@@ -10,8 +10,8 @@ from sympy.core.function import AppliedUndef
 
 from exactbeta.exact import Exact, theta
 from exactbeta.exact.parse_floats import TYPED_DIGITS
-from exactbeta.exact.proof.unevaluated import built, check_binders, parts, rewritten
 from exactbeta.exact.symbols import canonical
+from exactbeta.exact.unevaluated.walking import built, check_binders, parts, rewritten
 
 FEW_DIGITS = 8  # a rounded constant seldom agrees with a number this short by chance
 _PRINTED_FUNCTIONS: dict[tuple[str, int], Any] = {

@@ -6,11 +6,11 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from exactbeta.derivation.check.scope import Scope
-from exactbeta.derivation.expressions import ONE, ZERO, is_large, over, power, times
-from exactbeta.exact.held import Power
-from exactbeta.exact.proof.normal_form import Unprovable
+from exactbeta.errors import Unprovable
 from exactbeta.exact.proof.reader import SUMMED_DEGREE, Convergent, degree
-from exactbeta.exact.proof.unevaluated import contains, minus, parts, plus, replaced
+from exactbeta.exact.unevaluated.building import ONE, ZERO, is_large, over, power, times
+from exactbeta.exact.unevaluated.held_functions import Power
+from exactbeta.exact.unevaluated.walking import contains, minus, parts, plus, replaced
 
 _KEEP_BOUNDS = (
     *(sympy.Add, sympy.Mul, sympy.exp, sympy.sin, sympy.cos, sympy.erf, sympy.Abs, sympy.Min, sympy.Max),

@@ -15,13 +15,13 @@ from exactbeta.derivation.check.as_printed import as_meant, rounded_float
 from exactbeta.derivation.check.closed_forms import Closer
 from exactbeta.derivation.check.definitions import OUT_OF_REACH, Definitions, derivative
 from exactbeta.derivation.check.scope import Scope, relation
-from exactbeta.derivation.expressions import Entry, over
+from exactbeta.errors import Unprovable
 from exactbeta.exact import equality
 from exactbeta.exact.proof.domains import domain, within_ranges
 from exactbeta.exact.proof.facts import Claim, claims_of
 from exactbeta.exact.proof.identity import Proof
-from exactbeta.exact.proof.normal_form import Unprovable
-from exactbeta.exact.proof.unevaluated import (
+from exactbeta.exact.unevaluated.building import Entry, over
+from exactbeta.exact.unevaluated.walking import (
     contains,
     is_plain,
     is_theta,
@@ -38,7 +38,7 @@ Verdict = Literal["given", "proved", "refuted", "undecided"]
 LISTED = 24  # the most entries of a table that are judged one by one
 
 
-class Equation(Protocol):
+class Statement(Protocol):
     """What the checker reads of a step."""
 
     @property
@@ -65,13 +65,13 @@ class Finding(NamedTuple):
     rounded: Any = None
 
 
-def findings(steps: Iterable[Equation]) -> Iterator[Finding]:
+def findings(steps: Iterable[Statement]) -> Iterator[Finding]:
     judge = _Judge()
     for step in steps:
         yield judge.step(step.lhs, step.rhs, step.given, step.where)
 
 
-def spelled_out(steps: Iterable[Equation], expr: Any) -> tuple[Any, list[Any]]:
+def spelled_out(steps: Iterable[Statement], expr: Any) -> tuple[Any, list[Any]]:
     """The formula with the definitions of these steps put in, and the relations that those assume throughout."""
     definitions = Definitions()
     for step in steps:

@@ -9,12 +9,11 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from exactbeta.derivation.check.as_printed import can_be_defined, hides, name_of
-from exactbeta.derivation.expressions import ONE, ZERO, Entry, times
-from exactbeta.errors import ExactBetaError
+from exactbeta.errors import ExactBetaError, Unprovable
 from exactbeta.exact import theta
-from exactbeta.exact.proof.normal_form import Unprovable
 from exactbeta.exact.proof.reader import degree, is_readable
-from exactbeta.exact.proof.unevaluated import (
+from exactbeta.exact.unevaluated.building import ONE, ZERO, Entry, times
+from exactbeta.exact.unevaluated.walking import (
     binds,
     bound_variables,
     check_binders,

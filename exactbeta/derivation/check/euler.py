@@ -8,17 +8,18 @@ from typing import Any, NamedTuple
 import sympy
 
 from exactbeta.derivation.check.scope import Scope
-from exactbeta.derivation.expressions import ONE, ZERO, beta_of, over, power, tail_between, times
-from exactbeta.exact.held import Power
+from exactbeta.errors import Unprovable
+from exactbeta.exact import real_functions
 from exactbeta.exact.proof.facts import Facts
-from exactbeta.exact.proof.normal_form import Unprovable
-from exactbeta.exact.proof.unevaluated import factors_of, minus, negative, parts, plus
+from exactbeta.exact.unevaluated.building import ONE, ZERO, beta_of, over, power, times
+from exactbeta.exact.unevaluated.held_functions import Power
+from exactbeta.exact.unevaluated.walking import factors_of, minus, negative, parts, plus
 
 PAIRS = 50_000  # the most products of terms in multiplying out two factors
 MULTIPLIED_OUT = 100  # up to this power of 1 - x, a limit that is a symbol gives a polynomial, to integrate again
 
 
-class Shape(NamedTuple):
+class PowerTerm(NamedTuple):
     """x^p (1 - x)^q from lo to hi."""
 
     p: Any
@@ -27,7 +28,7 @@ class Shape(NamedTuple):
     hi: Any
 
 
-Terms = dict[Shape, Any]  # each shape's coefficient
+PowerSum = dict[PowerTerm, Any]  # each shape's coefficient
 
 
 def euler(p: Any, q: Any) -> Any:
@@ -40,14 +41,14 @@ def integrated(integrand: Any, x: Any, lo: Any, hi: Any, scope: Scope) -> Any:
     return _Integration(x, lo, hi, scope).of(integrand)
 
 
-def _gathered(terms: Iterable[tuple[Shape, Any]]) -> Terms:
-    groups: dict[Shape, list[Any]] = {}
+def _gathered(terms: Iterable[tuple[PowerTerm, Any]]) -> PowerSum:
+    groups: dict[PowerTerm, list[Any]] = {}
     for shape, coefficient in terms:
         groups.setdefault(shape, []).append(coefficient)
     return {shape: sympy.Add(*c) if all(n.is_Rational for n in c) else plus(c) for shape, c in groups.items()}
 
 
-def terms_of(expr: Any, x: Any, scope: Scope) -> Terms:
+def terms_of(expr: Any, x: Any, scope: Scope) -> PowerSum:
     """A function on [0, 1] as a sum of multiples of x^p (1 - x)^q, each on an interval."""
     return _Integration(x, ZERO, ONE, scope).terms(expr)
 
@@ -59,7 +60,7 @@ def jumps(expr: Any, x: Any, scope: Scope) -> set[Any]:
     return {_Integration(x, ZERO, ONE, scope).crossing(relation)[0] for relation in relations}
 
 
-def _area(shape: Shape, scope: Scope) -> Any:
+def _area(shape: PowerTerm, scope: Scope) -> Any:
     p, q, lo, hi = shape
     if q is ZERO:
         return _power_rule(p + 1, lo, hi, scope)
@@ -83,7 +84,7 @@ def _is_within(facts: Facts, *ends: Any) -> bool:
     return all(facts.is_nonnegative(x) for end in ends for x in (end, _other(end)))
 
 
-def _is_euler(shape: Shape, facts: Facts) -> bool:
+def _is_euler(shape: PowerTerm, facts: Facts) -> bool:
     return facts.is_positive(shape.p + 1) and facts.is_positive(shape.q + 1) and _is_within(facts, shape.lo, shape.hi)
 
 
@@ -105,7 +106,7 @@ def _power_rule(a: Any, lo: Any, hi: Any, scope: Scope) -> Any:
 class _Integration:
     def __init__(self, x: Any, lo: Any, hi: Any, scope: Scope) -> None:
         self.x, self.lo, self.hi, self.scope, self.below = x, lo, hi, scope, scope.facts.is_below
-        self.flat = Shape(ZERO, ZERO, lo, hi)
+        self.flat = PowerTerm(ZERO, ZERO, lo, hi)
         self.numeric = not (lo.free_symbols or hi.free_symbols)
 
     def varies(self, expr: Any) -> bool:
@@ -119,7 +120,7 @@ class _Integration:
             areas.append(times(coefficient, _area(shape, self.scope if is_numeric else self.scope.taking(coefficient))))
         return times(*constants, plus(areas))
 
-    def terms(self, expr: Any) -> Terms:
+    def terms(self, expr: Any) -> PowerSum:
         if not self.varies(expr):
             return {} if expr is ZERO else {self.flat: expr}
         if expr == self.x:
@@ -144,27 +145,27 @@ class _Integration:
                 return self.cases([(first, wins(first, second, evaluate=False)), (second, sympy.true)])
         raise Unprovable
 
-    def product(self, factors: Iterable[Any]) -> Terms:
+    def product(self, factors: Iterable[Any]) -> PowerSum:
         return reduce(self.multiplied, map(self.terms, factors), {self.flat: ONE})
 
-    def multiplied(self, first: Terms, second: Terms) -> Terms:
+    def multiplied(self, first: PowerSum, second: PowerSum) -> PowerSum:
         if len(first) * len(second) > PAIRS and min(len(first), len(second)) > 1:
             raise Unprovable
         return _gathered(
-            (Shape(s.p + t.p, s.q + t.q, *ends), m * n if m.is_Rational and n.is_Rational else times(m, n))
+            (PowerTerm(s.p + t.p, s.q + t.q, *ends), m * n if m.is_Rational and n.is_Rational else times(m, n))
             for s, m in first.items()
             for t, n in second.items()
             if (ends := self.overlap(s, t))
         )
 
-    def overlap(self, first: Shape, second: Shape) -> tuple[Any, Any] | None:
+    def overlap(self, first: PowerTerm, second: PowerTerm) -> tuple[Any, Any] | None:
         if self.flat[2:] in (first[2:], second[2:]):
             return second[2:] if first[2:] == self.flat[2:] else first[2:]
         lo = second.lo if self.below(first.lo, second.lo) else first.lo
         hi = first.hi if self.below(first.hi, second.hi) else second.hi
         return (lo, hi) if self.below(lo, hi) else None
 
-    def raised(self, base: Any, exponent: Any) -> Terms:
+    def raised(self, base: Any, exponent: Any) -> PowerSum:
         terms, n = self.terms(base), exponent + 1 - 1  # a sum such as 3 - 1 is worked out
         natural = n.is_Integer and n >= 0
         if len(terms) == 1:
@@ -197,19 +198,19 @@ class _Integration:
             raise Unprovable
         return root, 1 if slope > 0 else -1
 
-    def cases(self, branches: list[Any]) -> Terms:
+    def cases(self, branches: list[Any]) -> PowerSum:
         """Cut the interval wherever a condition changes, and take the branch that holds in each part."""
         ends = {self.crossing(part)[0] for part in parts(*(test for _, test in branches)) if part.is_Relational}
         cuts = sorted(
             (end for end in ends if self.below(self.lo, end) and self.below(end, self.hi)),
             key=cmp_to_key(self.scope.facts.compare),
         )
-        found: list[tuple[Shape, Any]] = []
+        found: list[tuple[PowerTerm, Any]] = []
         for lo, hi in pairwise([self.lo, *cuts, self.hi]):
             branch = next((branch for branch, condition in branches if self.holds(condition, (lo + hi) / 2)), None)
             if branch is None:
                 raise Unprovable
-            found += self.multiplied(self.terms(branch), {Shape(ZERO, ZERO, lo, hi): ONE}).items()
+            found += self.multiplied(self.terms(branch), {PowerTerm(ZERO, ZERO, lo, hi): ONE}).items()
         return _gathered(found)
 
     def holds(self, condition: Any, at: Any) -> bool:
@@ -221,3 +222,9 @@ class _Integration:
         if isinstance(condition, sympy.And | sympy.Or):
             return (all if isinstance(condition, sympy.And) else any)(self.holds(arg, at) for arg in condition.args)
         raise Unprovable
+
+
+def tail_between(a: Any, b: Any, lo: Any, hi: Any) -> Any:
+    """I_hi(a, b) - I_lo(a, b)"""
+    upper, lower = (x if x in (ZERO, ONE) else real_functions.tail_formula(a, b, x) for x in (hi, lo))
+    return plus([upper, negative(lower)])

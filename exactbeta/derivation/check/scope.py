@@ -6,10 +6,10 @@ from typing import Any
 
 import sympy
 
+from exactbeta.errors import Unprovable
 from exactbeta.exact.proof.domains import within_ranges
-from exactbeta.exact.proof.facts import Claim, Facts, Kind
-from exactbeta.exact.proof.normal_form import Unprovable
-from exactbeta.exact.proof.unevaluated import minus, parts
+from exactbeta.exact.proof.facts import Claim, ClaimKind, Facts
+from exactbeta.exact.unevaluated.walking import minus, parts
 
 
 class Scope:
@@ -18,7 +18,7 @@ class Scope:
     def __init__(self, facts: Facts, needs: list[Claim], bound: frozenset[Any] = frozenset()) -> None:
         self.facts, self.needs, self.bound = facts, needs, bound
 
-    def need(self, kind: Kind, *formulas: Any) -> None:
+    def need(self, kind: ClaimKind, *formulas: Any) -> None:
         for formula in formulas:
             if not self.facts.shows(kind, formula):
                 if not self.bound.isdisjoint(parts(formula)) or self.facts.number(formula) is not None:
@@ -45,7 +45,7 @@ class Scope:
         """The scope of a variable that runs from lo to hi, or from hi to lo."""
         if not self.facts.is_nonnegative(minus(hi, lo)):
             lo, hi = hi, lo
-        kind: Kind = "nonnegative" if closed else "positive"
+        kind: ClaimKind = "nonnegative" if closed else "positive"
         is_ordered = self.facts.is_nonnegative(minus(hi, lo))
         claims = [(kind, minus(variable, lo)), (kind, minus(hi, variable))] if is_ordered else []
         return Scope(self.facts.given(claims), self.needs, self.bound | {variable})

@@ -10,16 +10,16 @@ import sympy
 
 from exactbeta import limits
 from exactbeta.derivation.check.definitions import OUT_OF_REACH
-from exactbeta.derivation.check.euler import Terms, jumps, terms_of
+from exactbeta.derivation.check.euler import PowerSum, jumps, terms_of
 from exactbeta.derivation.check.scope import Scope, relation
-from exactbeta.derivation.expressions import ONE, ZERO, times
 from exactbeta.errors import DivisionByZero
 from exactbeta.exact import equality, symbolic, theta
-from exactbeta.exact.held import Power
 from exactbeta.exact.proof.domains import domain, within_ranges
 from exactbeta.exact.proof.facts import Claim, Facts
 from exactbeta.exact.proof.reader import degree
-from exactbeta.exact.proof.unevaluated import factors_of, is_plain, minus, negative, parts, replaced, rewritten
+from exactbeta.exact.unevaluated.building import ONE, ZERO, times
+from exactbeta.exact.unevaluated.held_functions import Power
+from exactbeta.exact.unevaluated.walking import factors_of, is_plain, minus, negative, parts, replaced, rewritten
 
 GRID = 40
 HALF = sympy.S.Half
@@ -100,17 +100,17 @@ def _keeps_its_sign(factor: Any, facts: Facts) -> bool:
     return all(facts.is_nonnegative(angle) and facts.is_nonnegative(minus(sympy.pi, angle)) for angle in angles)
 
 
-def _is_nonnegative(terms: Terms, facts: Facts) -> bool:
+def _is_nonnegative(terms: PowerSum, facts: Facts) -> bool:
     return all(facts.is_nonnegative(c) or within_ranges(facts, c).is_nonnegative(c) for c in terms.values())
 
 
-def _doubts(terms: Terms, facts: Facts) -> Iterator[Any]:
+def _doubts(terms: PowerSum, facts: Facts) -> Iterator[Any]:
     """Points in each interval on which the terms are not proved to have a sum of at least 0."""
     if _is_nonnegative(terms, facts):
         return
     ends = sorted({end for shape in terms for end in shape[2:]}, key=cmp_to_key(facts.compare))
     for lo, hi in pairwise(ends):
-        families: dict[Any, Terms] = {}  # terms whose exponents differ by whole numbers add up to a polynomial
+        families: dict[Any, PowerSum] = {}  # terms whose exponents differ by whole numbers add up to a polynomial
         for shape, coefficient in terms.items():
             if not (facts.is_below(lo, shape.lo) or facts.is_below(shape.hi, hi)):
                 key = tuple((rest, number % 1) for number, rest in (x.as_coeff_Add() for x in shape[:2]))
@@ -120,7 +120,7 @@ def _doubts(terms: Terms, facts: Facts) -> Iterator[Any]:
                 yield from _doubts_within(family, lo, hi, facts)
 
 
-def _doubts_within(family: Terms, lo: Any, hi: Any, facts: Facts) -> list[Any]:
+def _doubts_within(family: PowerSum, lo: Any, hi: Any, facts: Facts) -> list[Any]:
     """The family is a positive unit times a polynomial, whose sign is read between its roots."""
     exponents = [(shape.p.as_coeff_Add()[0], shape.q.as_coeff_Add()[0]) for shape in family]
     p, q = map(min, zip(*exponents, strict=True))

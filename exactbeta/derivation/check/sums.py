@@ -9,10 +9,10 @@ import sympy
 from exactbeta.derivation.check.by_parts import elementary, need_bounded, need_integrable
 from exactbeta.derivation.check.euler import integrated
 from exactbeta.derivation.check.scope import Scope
-from exactbeta.derivation.expressions import ONE, ZERO, Entry, beta_of, over, power, times
-from exactbeta.exact.proof.normal_form import Unprovable
+from exactbeta.errors import Unprovable
 from exactbeta.exact.proof.reader import SUMMED_DEGREE, Convergent, degree
-from exactbeta.exact.proof.unevaluated import factors_of, limited, minus, negative, parts, plus, replaced
+from exactbeta.exact.unevaluated.building import ONE, ZERO, Entry, beta_of, over, power, times
+from exactbeta.exact.unevaluated.walking import factors_of, limited, minus, negative, parts, plus, replaced
 
 WRITTEN_OUT = 1000  # factors of a product
 

@@ -7,11 +7,11 @@ from typing import Any
 import sympy
 from sympy.core.function import AppliedUndef
 
-from exactbeta.derivation.expressions import Entry
 from exactbeta.derivation.render.notation import ATOM, POWER, PRODUCT, QUOTIENT, SCRIPT, SUM, UNLIMITED, Box, Notation
 from exactbeta.derivation.render.term_order import is_theta_base, ordered_factors, ordered_terms, signed
 from exactbeta.exact import Exact, theta
-from exactbeta.exact.held import Power
+from exactbeta.exact.unevaluated.building import Entry
+from exactbeta.exact.unevaluated.held_functions import Power
 
 MANY = 16  # the middle of a longer sum, product or list is shown as dots
 TALL = 18  # and so is that of a sum of more lines than this

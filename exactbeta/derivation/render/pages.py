@@ -8,13 +8,13 @@ from typing import Any, Protocol
 import sympy
 from sympy.core.function import AppliedUndef
 
-from exactbeta.derivation.check.checker import Equation
+from exactbeta.derivation.check.checker import Statement
 from exactbeta.derivation.check.definitions import OUT_OF_REACH
 from exactbeta.derivation.render import escaping
 from exactbeta.derivation.render.layout import Layout, plain
 from exactbeta.derivation.render.notation import Tex
 from exactbeta.exact import Exact, theta
-from exactbeta.exact.proof.unevaluated import contains
+from exactbeta.exact.unevaluated.walking import contains
 
 LINE = 34.0  # ems; a 10-point article has 34.5
 WIDE_LEFT_SIDE = 11.0
@@ -22,7 +22,7 @@ TITLE = 160  # characters
 PREAMBLE = "\\documentclass{article}\n\\usepackage{amsmath}\n\\usepackage{amssymb}\n\\begin{document}\n"
 
 
-class Explained(Equation, Protocol):
+class Explained(Statement, Protocol):
     """What a page reads of a step."""
 
     @property

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import sympy
 from sympy.core.function import AppliedUndef
 
-from exactbeta.derivation.expressions import ONE, power, times
 from exactbeta.exact import theta
+from exactbeta.exact.unevaluated.building import ONE, power, times
 
 _TRAILING = sympy.Integral, sympy.Sum, sympy.Product
 

@@ -11,27 +11,27 @@ from exactbeta.exact.kernels.kernel import Term
 from exactbeta.exact.number import Exact
 from exactbeta.exact.special.balls import guard_bits, log_beta, magnitude
 from exactbeta.exact.special.incomplete_beta import check_shapes, tails
-from exactbeta.exact.special.logit import Point
+from exactbeta.exact.special.logit import UnitPoint
 from exactbeta.lazy import lazy
 
 Tails = list[tuple[arb, arb]]
 UP, DOWN = arb.pos_inf(), arb.neg_inf()
 
 
-class Spot(NamedTuple):
+class LoggedPoint(NamedTuple):
     """A point with its logarithms."""
 
-    point: Point
+    point: UnitPoint
     log_x: arb
     log_y: arb
 
 
-def spot(point: Point) -> Spot:
-    return Spot(point, *(DOWN if side.is_zero() else side.log() for side in point))
+def with_logs(point: UnitPoint) -> LoggedPoint:
+    return LoggedPoint(point, *(DOWN if side.is_zero() else side.log() for side in point))
 
 
-def point_of(x: Exact) -> Point:
-    return Point(ball(x), ball(1 - x))
+def point_of(x: Exact) -> UnitPoint:
+    return UnitPoint(ball(x), ball(1 - x))
 
 
 def slack(terms: Sequence[Term]) -> int:
@@ -45,20 +45,20 @@ def slack(terms: Sequence[Term]) -> int:
     return large + max(small, 0) + max(2 * sum(map(abs, kernel.q)).bit_length() for _, kernel in terms)
 
 
-class Power:
+class BallPower:
     """scale · p(x) x^alpha y^beta, where the scale is positive."""
 
     def __init__(self, log_scale: arb, alpha: arb, beta: arb, poly: arb_poly) -> None:
         self.log_scale, self.alpha, self.beta, self.poly = log_scale, alpha, beta, poly
 
-    def log_factor(self, at: Spot) -> arb:
+    def log_factor(self, at: LoggedPoint) -> arb:
         return self.log_scale + self.alpha * at.log_x + self.beta * at.log_y
 
-    def value(self, at: Spot) -> arb:
+    def value(self, at: LoggedPoint) -> arb:
         return self.log_factor(at).exp() * self.poly(at.point.x)
 
-    def bounds(self, left: Spot, right: Spot) -> tuple[arb, arb]:
-        """Exact lower and upper bounds between two spots, which may be 0 or 1."""
+    def bounds(self, left: LoggedPoint, right: LoggedPoint) -> tuple[arb, arb]:
+        """Exact lower and upper bounds between two points, which may be 0 or 1."""
         if left.log_x.is_finite() and right.log_y.is_finite():
             # In u = logit x the logarithm has second derivative -(alpha + beta) x y, so it stays near its chord.
             width = right.log_x - right.log_y - left.log_x + left.log_y
@@ -91,12 +91,12 @@ def _power_bounds(small: arb, large: arb, exponent: arb) -> tuple[arb, arb]:
     return near.lower().min(far.lower()), near.upper().max(far.upper())
 
 
-def bounds(powers: Sequence[Power], left: Spot, right: Spot) -> tuple[arb, arb]:
+def bounds(powers: Sequence[BallPower], left: LoggedPoint, right: LoggedPoint) -> tuple[arb, arb]:
     lows, highs = zip(*(power.bounds(left, right) for power in powers), strict=True)
     return sum(lows, arb(0)).lower(), sum(highs, arb(0)).upper()
 
 
-class Frame(Power):
+class Frame(BallPower):
     """One term, good up to the precision at which it was built."""
 
     def __init__(self, term: Term) -> None:
@@ -110,13 +110,13 @@ class Frame(Power):
             log_b, (factor, rest) = log_beta(self.a, self.b), self.kernel.reduction
             return log_b, (self.log_scale + log_b).exp() * ball(factor), arb_poly([ball(r) for r in rest])
 
-    def tails(self, point: Point) -> tuple[arb, arb]:
+    def tails(self, point: UnitPoint) -> tuple[arb, arb]:
         """The integrals from 0 to the point and from there to 1, as if the kernel were not cut off."""
         log_b, factor, rest = self._primitive
         below, above = tails(self.a, self.b, point, log_b)
         if rest.degree() < 0 or point.x.is_zero() or point.y.is_zero():
             return factor * below, factor * above
-        edge = self.log_factor(spot(point)).exp() * point.x * point.y * rest(point.x)
+        edge = self.log_factor(with_logs(point)).exp() * point.x * point.y * rest(point.x)
         return factor * below - edge, factor * above + edge
 
 
@@ -133,10 +133,10 @@ class Frames:
             self._frames, self._bits = [Frame(term) for term in self.terms], ctx.prec
         return self._frames
 
-    def value(self, at: Spot) -> arb:
+    def value(self, at: LoggedPoint) -> arb:
         return sum((frame.value(at) for frame in self()), arb(0))
 
-    def tails(self, point: Point) -> Tails:
+    def tails(self, point: UnitPoint) -> Tails:
         return [frame.tails(point) for frame in self()]
 
 

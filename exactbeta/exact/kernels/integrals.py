@@ -18,7 +18,7 @@ from exactbeta.errors import TooLarge
 from exactbeta.exact.graph import Node, full_ratio, precision, ratio, size
 from exactbeta.exact.inspection import ball, is_short_rational, is_whole, real
 from exactbeta.exact.kernels.enclosures import DOWN, UP, slack
-from exactbeta.exact.kernels.logit_series import Panel, Stretch
+from exactbeta.exact.kernels.logit_series import Restriction, TaylorPanel
 from exactbeta.exact.number import Exact
 from exactbeta.exact.ratios import Ratio
 from exactbeta.exact.special.logit import first_terms, over_panel, plan, split
@@ -27,11 +27,11 @@ STEPS = 10_000
 QUICK_FRACTION_BITS = 2**17
 
 
-class Piece(NamedTuple):
-    """∫ Π factor d(measure) over one stretch. The factors are CDFs, or there is one and it is a density."""
+class Integrand(NamedTuple):
+    """∫ Π factor d(measure) over one restriction. The factors are CDFs, or there is one and it is a density."""
 
-    measure: Stretch
-    factors: tuple[Stretch, ...]
+    measure: Restriction
+    factors: tuple[Restriction, ...]
     density: bool
 
     def crude(self, low: arb, high: arb) -> tuple[arb, arb, arb]:
@@ -52,7 +52,7 @@ class Piece(NamedTuple):
 
     def taylor(self, low: arb, high: arb, tolerance: arb, bits: int) -> arb | None:
         """The integral to about the tolerance, or None where the panel is too wide."""
-        panel = Panel(low, high)
+        panel = TaylorPanel(low, high)
         measure = self.measure.view(panel, weighted=True)
         varying = [(factor, factor.view(panel, weighted=not self.density)) for factor in self.factors if factor.terms]
         constant = math.prod((ball(factor.base) for factor in self.factors if not factor.terms), start=arb(1))
@@ -79,23 +79,25 @@ class Piece(NamedTuple):
 
     def size(self) -> float | None:
         """With whole shapes the integrand is a polynomial, and the work goes as the size of its coefficients."""
-        stretches = self.measure, *self.factors
-        kernels = [[kernel for _, kernel in stretch.terms] for stretch in stretches]
-        constants = [x for stretch in stretches for x in (stretch.base, *(scale for scale, _ in stretch.terms))]
+        restrictions = self.measure, *self.factors
+        kernels = [[kernel for _, kernel in restriction.terms] for restriction in restrictions]
+        constants = [
+            x for restriction in restrictions for x in (restriction.base, *(scale for scale, _ in restriction.terms))
+        ]
         if not (
             all(is_whole(shape) and shape > 0 for some in kernels for k in some for shape in (k.a, k.b))
-            and all(is_short_rational(x) for stretch in stretches for x in (stretch.start, stretch.stop))
+            and all(is_short_rational(x) for restriction in restrictions for x in (restriction.start, restriction.stop))
             and all(size(real(x)) is not None for x in constants)
         ):
             return None
         degree = sum(max((int(k.a + k.b) + len(k.q) for k in some), default=0) for some in kernels)
-        height = max(c.height_bits() for f in stretches if f.terms for c in self._argument(f).coeffs())
+        height = max(c.height_bits() for f in restrictions if f.terms for c in self._argument(f).coeffs())
         return min(degree, 2**100) ** 2 * (height + 1) / 8
 
-    def _argument(self, stretch: Stretch) -> fmpq_poly:
-        """A stretch's x as a function of the measure's."""
-        slope = _fraction(stretch.stop - stretch.start) / _fraction(self.measure.stop - self.measure.start)
-        return fmpq_poly([_fraction(stretch.start) - slope * _fraction(self.measure.start), slope])
+    def _argument(self, restriction: Restriction) -> fmpq_poly:
+        """A restriction's x as a function of the measure's."""
+        slope = _fraction(restriction.stop - restriction.start) / _fraction(self.measure.stop - self.measure.start)
+        return fmpq_poly([_fraction(restriction.start) - slope * _fraction(self.measure.start), slope])
 
     def exactly(self) -> fmpq:
         start, stop = _fraction(self.measure.start), _fraction(self.measure.stop)
@@ -115,9 +117,9 @@ def _product(first: arb_poly, second: arb_poly) -> arb_series:
     return arb_series(first) * arb_series(second)
 
 
-def _polynomial(stretch: Stretch, x: fmpq_poly) -> fmpq_poly:
+def _polynomial(restriction: Restriction, x: fmpq_poly) -> fmpq_poly:
     result = fmpq_poly()
-    for scale, kernel in stretch.terms:
+    for scale, kernel in restriction.terms:
         powers = x ** int(kernel.a - 1) * (1 - x) ** int(kernel.b - 1)
         result += powers * fmpq_poly(list(kernel.q))(x) * _fraction(scale)
     return result
@@ -140,7 +142,7 @@ class Integral(Node):
     positive = True
     ceiling = math.ceil(limits.INTEGRAL_DIGITS * math.log2(10)) + 200
 
-    def __init__(self, pieces: tuple[Piece, ...]) -> None:
+    def __init__(self, pieces: tuple[Integrand, ...]) -> None:
         self.pieces, self.was_negligible = pieces, False
 
     def size(self) -> float | None:
@@ -160,13 +162,13 @@ class Integral(Node):
         bits = ctx.prec - 14
         if bits > self.ceiling + 200:
             raise TooLarge(f"integrals are limited to {limits.INTEGRAL_DIGITS} digits; ask for fewer")
-        stretches = {stretch for piece in self.pieces for stretch in (piece.measure, *piece.factors)}
-        spare = slack([term for stretch in stretches for term in stretch.terms])
+        restrictions = {restriction for piece in self.pieces for restriction in (piece.measure, *piece.factors)}
+        spare = slack([term for restriction in restrictions for term in restriction.terms])
         # A very far tail is slow, and 1 minus it needs only a bound. So its digits wait for a second request.
         negligible = arb(0) if self.was_negligible else arb(2) ** (-40 * bits)
         with precision(bits + 16 + spare - spare % 8):
-            for stretch in stretches:
-                stretch.prepare()
+            for restriction in restrictions:
+                restriction.prepare()
             value = _integrate(self.pieces, bits, negligible)
         self.was_negligible |= not value > negligible * arb(2) ** bits
         return value
@@ -175,19 +177,19 @@ class Integral(Node):
 class _Interval(NamedTuple):
     priority: arb
     order: int
-    piece: Piece
+    piece: Integrand
     low: arb
     high: arb
     least: arb
     most: arb
 
 
-def _integrate(pieces: Sequence[Piece], bits: int, negligible: arb) -> arb:
+def _integrate(pieces: Sequence[Integrand], bits: int, negligible: arb) -> arb:
     """`floor` is a lower bound for the whole integral, and sets the error that each panel is allowed."""
     settled, order = arb(0), count()
     pending: list[_Interval] = []
 
-    def put(piece: Piece, low: arb, high: arb) -> arb:
+    def put(piece: Integrand, low: arb, high: arb) -> arb:
         least, most, rounding = piece.crude(low, high)
         gain = (most - least - 8 * rounding).upper()  # splitting can't remove rounding; more precision does
         heapq.heappush(pending, _Interval(-gain, next(order), piece, low, high, least, most))

@@ -5,10 +5,12 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from exactbeta.exact.arithmetic import INFINITY, ONE, beta_function, dot, lower_tail, total
 from exactbeta.exact.graph import Interned
-from exactbeta.exact.inspection import INFINITY, ONE, beta_function, distinct, dot, is_zero, lower_tail, total
+from exactbeta.exact.inspection import is_zero
 from exactbeta.exact.kernels.polynomials import Polynomial, value_at
 from exactbeta.exact.number import Exact
+from exactbeta.exact.ordering import distinct
 from exactbeta.lazy import lazy
 
 

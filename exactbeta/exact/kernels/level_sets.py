@@ -7,21 +7,22 @@ from typing import NamedTuple
 from flint import arb, ctx
 
 from exactbeta.exact.algebra import sole_node
+from exactbeta.exact.arithmetic import HALF, total
 from exactbeta.exact.decide import FIRST_BITS
 from exactbeta.exact.graph import Interned, Node, precision
-from exactbeta.exact.inspection import HALF, ball, is_infinite, is_zero, rough, same, total
-from exactbeta.exact.kernels.enclosures import DOWN, UP, Frames, Tails, area_between, point_of, slack, spot
+from exactbeta.exact.inspection import ball, is_infinite, is_zero, rough, same
+from exactbeta.exact.kernels.enclosures import DOWN, UP, Frames, Tails, area_between, point_of, slack, with_logs
 from exactbeta.exact.kernels.kernel import Term, cells
 from exactbeta.exact.kernels.roots import CEILING, Search, logistic_between, solve
 from exactbeta.exact.kernels.turning_points import turns
 from exactbeta.exact.number import Exact, wrap
-from exactbeta.exact.special.logit import Point, logistic, logit, split
+from exactbeta.exact.special.logit import UnitPoint, logistic, logit, split
 
 
 class Segment(NamedTuple):
     """An interval on which the curve rises (direction 1), falls (-1) or is flat (0).
 
-    `bottom` and `top` are the heights at its ends. Each is the `floor`, which the flat terms make, plus the `relief`.
+    `bottom` and `top` are the heights at its ends. Each is the `floor`, which the flat terms make, plus the `varying` ones.
     Heights are compared with the floor cancelled: beside it, the far slopes of a narrow peak would look flat.
     """
 
@@ -32,7 +33,7 @@ class Segment(NamedTuple):
     top: Exact
     floor: Exact
     terms: tuple[Term, ...]
-    relief: tuple[Term, ...]
+    varying: tuple[Term, ...]
 
     @property
     def peak(self) -> Exact:
@@ -44,13 +45,13 @@ def segments(terms: Sequence[Term]) -> list[Segment]:
     # The terms go in an order of their own, so that equal curves have the same turns and crossings.
     for cell in cells(sorted(terms, key=lambda term: (rough(term[1].a), rough(term[1].b), rough(term[0])))):
         floor = total(scale for scale, kernel in cell.terms if kernel.is_flat)
-        relief = cell._replace(terms=tuple(term for term in cell.terms if not term[1].is_flat))
-        direction, inside = turns(relief)
+        varying = cell._replace(terms=tuple(term for term in cell.terms if not term[1].is_flat))
+        direction, inside = turns(varying)
         points = [cell.lo, *inside, cell.hi]
-        heights = [floor + relief.at(x if direction else HALF) for x in points]
+        heights = [floor + varying.at(x if direction else HALF) for x in points]
         for (lo, hi), ends in zip(pairwise(points), pairwise(heights), strict=True):
             bottom, top = ends if direction > 0 else ends[::-1]
-            found.append(Segment(lo, hi, direction, bottom, top, floor, cell.terms, relief.terms))
+            found.append(Segment(lo, hi, direction, bottom, top, floor, cell.terms, varying.terms))
             direction = -direction
     return found
 
@@ -78,8 +79,8 @@ def _log(height: Exact) -> arb:
 class _Slope:
     """One segment as balls, with its crossings of the levels that have been tried."""
 
-    def __init__(self, segment: Segment, base: Exact, frames: Frames, relief: Frames) -> None:
-        self.direction, self.frames, self.relief = segment.direction, frames, relief
+    def __init__(self, segment: Segment, base: Exact, frames: Frames, varying: Frames) -> None:
+        self.direction, self.frames, self.varying = segment.direction, frames, varying
         self.points = point_of(segment.lo), point_of(segment.hi)
         self.logits = logit(self.points[0]), logit(self.points[1])
         self.bottom, self.top = _log(segment.bottom - segment.floor), _log(segment.top - segment.floor)
@@ -89,7 +90,7 @@ class _Slope:
         self.tried: list[tuple[arb, arb]] = []
 
     def level(self, rise: arb) -> arb:
-        """The logarithm of the relief at a height of e^rise over the base; -∞ where that is under the floor."""
+        """The logarithm of the varying terms at a height of e^rise over the base; -∞ where that is under the floor."""
         if self.offset.is_zero():
             return rise
         height = self.offset + rise.exp() if rise.is_finite() else self.offset
@@ -109,7 +110,7 @@ class _Slope:
         inner = self.logits[0].upper(), self.logits[1].lower()
 
         def rising(u: arb) -> arb:
-            return self.direction * (self.relief.value(spot(logistic(u))).log() - level)
+            return self.direction * (self.varying.value(with_logs(logistic(u))).log() - level)
 
         low, high, guess, _ = solve(
             rising, Search(*inner, *self._guess(level, inner)), bits, ctx.prec - bits, hurry=False
@@ -126,7 +127,7 @@ class _Slope:
         peak, drop = self.logits[self.direction > 0], self.top - level
         if peak.is_finite() and drop > 0:
             # Near a peak the log height is a parabola in u, with curvature about (a + b - 2) x y.
-            frame, point = self.relief()[0], self.points[self.direction > 0]
+            frame, point = self.varying()[0], self.points[self.direction > 0]
             distance = (2 * drop / (abs(frame.alpha + frame.beta) * point.x * point.y + 2**-10)).sqrt()
             return (peak - self.direction * distance).mid(), (distance / 16).mid()
         return self.tried[-1][1] if self.tried else split(*inner), arb(0.25)
@@ -140,12 +141,14 @@ class _Slope:
             return unknown, unknown
         # The tails are taken at an exact point, and the sliver up to the other bound is added as a radius.
         here = logistic(crossing[0])
-        span = Point(*(logistic_between(*crossing, mirrored) for mirrored in (False, True)))
+        span = UnitPoint(*(logistic_between(*crossing, mirrored) for mirrored in (False, True)))
         height = (
-            self.frames.value(spot(here)).abs_upper().max(self.frames.value(spot(logistic(crossing[1]))).abs_upper())
+            self.frames.value(with_logs(here))
+            .abs_upper()
+            .max(self.frames.value(with_logs(logistic(crossing[1]))).abs_upper())
         )
         if crossing[0] < self.logits[0].upper() or crossing[1] > self.logits[1].lower():
-            height = self.frames.value(spot(span)).abs_upper()
+            height = self.frames.value(with_logs(span)).abs_upper()
         sliver = arb(0, (height * span.x * span.y * (crossing[1] - crossing[0])).abs_upper())
         tails: Tails = self.frames.tails(here)
         left, right = area_between(self.ends[0], tails) + sliver, area_between(tails, self.ends[1]) + sliver
@@ -190,8 +193,8 @@ class Cut(Interned):
         return self._levels
 
     def _solve(self, bits: int) -> None:
-        frames = {id(terms): Frames(terms) for segment in self.segments for terms in (segment.terms, segment.relief)}
-        slopes = [_Slope(s, self.base, frames[id(s.terms)], frames[id(s.relief)]) for s in self.segments]
+        frames = {id(terms): Frames(terms) for segment in self.segments for terms in (segment.terms, segment.varying)}
+        slopes = [_Slope(s, self.base, frames[id(s.terms)], frames[id(s.varying)]) for s in self.segments]
         found: list[tuple[arb, list[tuple[arb, arb]]]] = []
 
         def cross(rise: arb) -> list[tuple[arb, arb]]:

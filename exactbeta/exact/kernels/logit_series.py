@@ -7,10 +7,10 @@ from flint import arb, arb_poly, arb_series, ctx
 
 from exactbeta.exact.graph import Interned, precision
 from exactbeta.exact.inspection import ball
-from exactbeta.exact.kernels.enclosures import DOWN, UP, Frame, Frames, Tails, area_between, bounds, point_of, spot
+from exactbeta.exact.kernels.enclosures import DOWN, UP, Frame, Frames, Tails, area_between, bounds, point_of, with_logs
 from exactbeta.exact.kernels.kernel import Term
 from exactbeta.exact.number import Exact
-from exactbeta.exact.special.logit import Point, bend, bend_bound, first_terms, logistic
+from exactbeta.exact.special.logit import UnitPoint, cumulant_bound, cumulants, first_terms, logistic
 
 
 class Mark(NamedTuple):
@@ -24,7 +24,7 @@ def _key(u: arb) -> object:
     return u.man_exp() if u.is_finite() else u > 0
 
 
-class Stretch(Interned):
+class Restriction(Interned):
     """A sum of terms from x = start to stop, as u runs over the line; `base` is its integral before the start."""
 
     def __init__(self, terms: tuple[Term, ...], start: Exact, stop: Exact, base: Exact) -> None:
@@ -32,7 +32,7 @@ class Stretch(Interned):
         self.frames, self.bits = Frames(terms), 0
 
     def prepare(self) -> None:
-        """What has been worked out is kept until the precision rises, so integrals that share a stretch share it."""
+        """What has been worked out is kept until the precision rises, so that integrals can share it."""
         if self.bits < (bits := ctx.prec):
             self.width = ball(self.stop - self.start)
             self.ends = point_of(self.start), point_of(self.stop)
@@ -40,9 +40,9 @@ class Stretch(Interned):
             self._views: dict[object, View] = {}
             self.bits = bits  # last, so that an interruption leaves the work to be done again
 
-    def point(self, unit: Point) -> Point:
+    def point(self, unit: UnitPoint) -> UnitPoint:
         first, last = self.ends
-        return Point(first.x * unit.y + last.x * unit.x, first.y * unit.y + last.y * unit.x)
+        return UnitPoint(first.x * unit.y + last.x * unit.x, first.y * unit.y + last.y * unit.x)
 
     def mark(self, u: arb) -> Mark:
         key = _key(u)
@@ -57,44 +57,45 @@ class Stretch(Interned):
         return area_between(self.mark(low).tails, self.mark(high).tails)
 
     def heights(self, low: arb, high: arb) -> tuple[arb, arb]:
-        return bounds(self.frames(), spot(self.point(logistic(low))), spot(self.point(logistic(high))))
+        return bounds(self.frames(), with_logs(self.point(logistic(low))), with_logs(self.point(logistic(high))))
 
-    def view(self, panel: "Panel", weighted: bool) -> "View":
+    def view(self, panel: "TaylorPanel", weighted: bool) -> "View":
         key = panel.key, weighted, ctx.prec
         if key not in self._views:
             self._views[key] = View(self, panel, weighted)
         return self._views[key]
 
 
-class Panel:
+class TaylorPanel:
     """u = centre + half_width · t, for -1 ≤ t ≤ 1."""
 
     def __init__(self, low: arb, high: arb) -> None:
         self.key = _key(low), _key(high)
         self.half_width, self.unit = (high - low) / 2, logistic((low + high) / 2)
-        self._bend = arb_series([], prec=0)
+        self._cumulants = arb_series([], prec=0)
 
-    def bend(self) -> arb_series:
-        if self._bend.prec < ctx.cap:
-            self._bend = bend(self.unit, self.half_width)
-        return self._bend
+    def cumulants(self) -> arb_series:
+        if self._cumulants.prec < ctx.cap:
+            self._cumulants = cumulants(self.unit, self.half_width)
+        return self._cumulants
 
 
 class View:
-    """A stretch's density on a panel; if weighted, times dx/dt.
+    """A restriction's density on a panel; if weighted, times dx/dt.
 
-    With P the share of x that is due to `stop`, a step w in u moves log x by (P - unit) w + bend(P) - bend(unit).
+    With P the share of x that is due to `stop`, a step w in u moves log x by (P - unit) w + K(P) - K(unit),
+    where K is `cumulants`.
     """
 
-    def __init__(self, stretch: Stretch, panel: Panel, weighted: bool) -> None:
-        self.frames, self.panel, unit = stretch.frames(), panel, panel.unit
-        self.at, self.speed = spot(stretch.point(unit)), stretch.width * unit.x * unit.y  # dx/du
+    def __init__(self, restriction: Restriction, panel: TaylorPanel, weighted: bool) -> None:
+        self.frames, self.panel, unit = restriction.frames(), panel, panel.unit
+        self.at, self.speed = with_logs(restriction.point(unit)), restriction.width * unit.x * unit.y  # dx/du
         self.rates = self.speed / self.at.point.x, -self.speed / self.at.point.y
         self.shares = [
-            None if first.is_zero() or last.is_zero() else Point(last * unit.x / here, first * unit.y / here)
-            for first, last, here in zip(*stretch.ends, self.at.point, strict=True)
+            None if first.is_zero() or last.is_zero() else UnitPoint(last * unit.x / here, first * unit.y / here)
+            for first, last, here in zip(*restriction.ends, self.at.point, strict=True)
         ]
-        # The logarithm of the weight is level + drift · w - pull · bend(unit).
+        # The logarithm of the weight is level + drift · w - pull · cumulants(unit).
         self.level = (self.speed * panel.half_width).log() if weighted else arb(0)
         self.drift, self.pull = (unit.y - unit.x, 2) if weighted else (arb(0), 0)
         self._bounds: dict[int, arb] = {}
@@ -107,12 +108,12 @@ class View:
         return self._bounds[rho]
 
     def _bound(self, radius: arb) -> arb:
-        """Expand the logarithm in u, which suits a singular end, and in x, which suits a short stretch."""
+        """Expand the logarithm in u, which suits a singular end, and in x, which suits a short restriction."""
         unit = self.panel.unit
-        unit_bend = bend_bound(unit, radius)
-        if not unit_bend.is_finite():
+        unit_cumulants = cumulant_bound(unit, radius)
+        if not unit_cumulants.is_finite():
             return UP
-        bends = [bend_bound(share, radius) if share else arb(0) for share in self.shares]
+        cumulant_bounds = [cumulant_bound(share, radius) if share else arb(0) for share in self.shares]
         # logistic moves by x y (e^w - 1) / (1 + x (e^w - 1)), and x and y can swap.
         reach = radius.expm1() / (1 - unit.x.min(unit.y) * radius.expm1())
         moves = [abs(rate) * reach for rate in self.rates]
@@ -120,11 +121,11 @@ class View:
         total = arb(0)
         for frame in self.frames:
             slope = frame.alpha * self.rates[0] + frame.beta * self.rates[1]
-            in_u = abs(slope + self.drift) * radius + abs(frame.alpha + frame.beta + self.pull) * unit_bend
-            in_x = abs(slope) * reach + abs(self.drift) * radius + self.pull * unit_bend
+            in_u = abs(slope + self.drift) * radius + abs(frame.alpha + frame.beta + self.pull) * unit_cumulants
+            in_x = abs(slope) * reach + abs(self.drift) * radius + self.pull * unit_cumulants
             growths = [
                 (linear + abs(frame.alpha) * parts[0] + abs(frame.beta) * parts[1]).upper()
-                for linear, parts in ((in_u, bends), (in_x, rests))
+                for linear, parts in ((in_u, cumulant_bounds), (in_x, rests))
                 if parts[0].is_finite() and parts[1].is_finite()
             ]
             if not growths:
@@ -146,12 +147,12 @@ class View:
         return self._series[1].truncate(terms)
 
     def _expand(self) -> arb_series:
-        step, unit_bend = self.panel.half_width, self.panel.bend()
+        step, unit_cumulants = self.panel.half_width, self.panel.cumulants()
         log_x, log_y = (
-            arb_series([log, rate * step]) - unit_bend + (bend(share, step) if share else 0)
+            arb_series([log, rate * step]) - unit_cumulants + (cumulants(share, step) if share else 0)
             for log, rate, share in zip(self.at[1:], self.rates, self.shares, strict=True)
         )
-        weight = arb_series([self.level, self.drift * step]) - self.pull * unit_bend
+        weight = arb_series([self.level, self.drift * step]) - self.pull * unit_cumulants
         result = arb_series([])
         for frame in self.frames:
             term = (log_x * frame.alpha + log_y * frame.beta + frame.log_scale + weight).exp()

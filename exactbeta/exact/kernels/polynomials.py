@@ -9,8 +9,9 @@ from flint import fmpq, fmpq_poly, fmpz_poly
 
 from exactbeta import limits
 from exactbeta.errors import InvalidInput, TooLarge
+from exactbeta.exact.arithmetic import ZERO
 from exactbeta.exact.graph import precision
-from exactbeta.exact.inspection import ZERO, real
+from exactbeta.exact.inspection import real
 from exactbeta.exact.number import Exact, wrap
 from exactbeta.exact.symbols import theta
 

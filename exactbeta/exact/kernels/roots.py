@@ -11,12 +11,13 @@ from flint import arb, ctx, fmpq
 from exactbeta import limits
 from exactbeta.errors import ExactBetaError
 from exactbeta.exact.algebra import dyadic, sole_node
+from exactbeta.exact.arithmetic import ZERO
 from exactbeta.exact.decide import FIRST_BITS, enclose
 from exactbeta.exact.graph import Interned, Node, fingerprint, precision
-from exactbeta.exact.inspection import ZERO, ball, is_infinite, rough
+from exactbeta.exact.inspection import ball, is_infinite, rough
 from exactbeta.exact.kernels.enclosures import DOWN, UP, slack
 from exactbeta.exact.kernels.kernel import Term
-from exactbeta.exact.kernels.logit_series import Stretch
+from exactbeta.exact.kernels.logit_series import Restriction
 from exactbeta.exact.number import Exact, wrap
 from exactbeta.exact.ratios import Ratio
 from exactbeta.exact.special.balls import magnitude
@@ -221,15 +222,15 @@ class AreaInverse(Inverse):
         area: Exact,
     ) -> None:
         super().__init__(f, direction, target, lo, hi)
-        self.stretch, self.area, self.slack = Stretch(terms, lo, hi, ZERO), area, slack(terms)
+        self.restriction, self.area, self.slack = Restriction(terms, lo, hi, ZERO), area, slack(terms)
 
     @staticmethod
     def key(data: Any) -> Hashable:
         return fingerprint(data[:5])  # the terms, in whatever order, and the area follow from these
 
     def rising(self, u: arb) -> arb:
-        self.stretch.prepare()
-        gained = self.stretch.area(DOWN, u) if self.direction > 0 else self.stretch.area(u, UP)
+        self.restriction.prepare()
+        gained = self.restriction.area(DOWN, u) if self.direction > 0 else self.restriction.area(u, UP)
         value = self.direction * (gained / ball(self.area)).log()
         return value if value > 0 or value < 0 else super().rising(u)
 

@@ -8,10 +8,11 @@ from flint import arb, arb_poly, ctx, fmpq, fmpq_poly
 
 from exactbeta.errors import TooLarge, Undecided
 from exactbeta.exact.algebra import dyadic
+from exactbeta.exact.arithmetic import ONE, ZERO, total
 from exactbeta.exact.graph import precision, ratio
-from exactbeta.exact.inspection import ONE, ZERO, ball, is_whole, real, total
+from exactbeta.exact.inspection import ball, is_whole, real
 from exactbeta.exact.kernels import polynomials
-from exactbeta.exact.kernels.enclosures import DOWN, UP, Power, Spot, bounds, point_of, slack, spot
+from exactbeta.exact.kernels.enclosures import DOWN, UP, BallPower, LoggedPoint, bounds, point_of, slack, with_logs
 from exactbeta.exact.kernels.kernel import Cell, Term
 from exactbeta.exact.kernels.polynomials import Polynomial
 from exactbeta.exact.kernels.roots import Equation, Search, start_at
@@ -24,7 +25,7 @@ OFF_CENTRE = 0.0123  # symmetric curves turn at u = 0, so don't split there
 WORK = 10**6  # bounds of one term on one interval
 
 
-class Monomial(NamedTuple):
+class ExactPower(NamedTuple):
     """scale · p(x) x^alpha (1-x)^beta, with a positive scale and with p not zero at 0 or 1."""
 
     scale: Exact
@@ -32,7 +33,7 @@ class Monomial(NamedTuple):
     beta: Exact
     p: tuple[Exact, ...]
 
-    def derivative(self) -> "Monomial | None":
+    def derivative(self) -> "ExactPower | None":
         scale, alpha, beta, p = self
         p = tuple((alpha + k) * c - (alpha + beta + k - 1) * d for k, (d, c) in enumerate(pairwise((ZERO, *p, ZERO))))
         alpha, beta = alpha - 1, beta - 1
@@ -42,22 +43,22 @@ class Monomial(NamedTuple):
             alpha, p = alpha + 1, p[1:]
         while p and total(p) == 0:
             beta, p = beta + 1, tuple(accumulate(p[:-1]))
-        return Monomial(scale, alpha, beta, p) if p else None
+        return ExactPower(scale, alpha, beta, p) if p else None
 
     def at(self, x: Exact) -> Exact:
         return self.scale * polynomials.value_at(self.p, x) * x**self.alpha * (1 - x) ** self.beta
 
-    def power(self, alpha: Exact = ZERO, beta: Exact = ZERO) -> Power:
+    def power(self, alpha: Exact = ZERO, beta: Exact = ZERO) -> BallPower:
         """As balls, divided by x^alpha (1-x)^beta."""
         poly = arb_poly([ball(c) for c in self.p])
-        return Power(ball(self.scale).log(), ball(self.alpha - alpha), ball(self.beta - beta), poly)
+        return BallPower(ball(self.scale).log(), ball(self.alpha - alpha), ball(self.beta - beta), poly)
 
 
-def _derivatives(monomials: Sequence[Monomial]) -> list[Monomial]:
+def _derivatives(monomials: Sequence[ExactPower]) -> list[ExactPower]:
     return [found for monomial in monomials if (found := monomial.derivative())]
 
 
-def _merged(monomials: list[Monomial]) -> fmpq_poly | None:
+def _merged(monomials: list[ExactPower]) -> fmpq_poly | None:
     """A polynomial with the sign of the sum, where the terms add up to one times a power of x and of 1 - x.
 
     That settles what no ball can: terms that cancel, and a slope that touches zero without crossing it.
@@ -107,17 +108,17 @@ class Turn(Equation):
 
     lo, hi = ZERO, ONE
 
-    def __init__(self, monomials: tuple[Monomial, ...], direction: int, low: Exact, high: Exact, slack: int) -> None:
+    def __init__(self, monomials: tuple[ExactPower, ...], direction: int, low: Exact, high: Exact, slack: int) -> None:
         self.monomials, self.direction, self.slack = monomials, direction, slack
         with precision(4096):
             ends = ball(low), ball(high)
             self.search = Search(*ends, ((ends[0] + ends[1]) / 2).mid(), ((ends[1] - ends[0]) / 8).mid())
-        self._powers: tuple[int, list[Power]] = 0, []
+        self._powers: tuple[int, list[BallPower]] = 0, []
 
     def rising(self, u: arb) -> arb:
         if self._powers[0] < ctx.prec:
             self._powers = ctx.prec, [monomial.power() for monomial in self.monomials]
-        at = spot(logistic(u))
+        at = with_logs(logistic(u))
         # Dividing by the factors' sum keeps the values in a deep valley fit for secants.
         factors = [power.log_factor(at).exp() for power in self._powers[1]]
         values = (factor * power.poly(at.point.x) for factor, power in zip(factors, self._powers[1], strict=True))
@@ -134,16 +135,16 @@ def _sign(low: arb, high: arb) -> int:
 class _Scan:
     """Bisect in u = logit x until, on each interval, the slope keeps its sign or is monotone."""
 
-    def __init__(self, slopes: list[Monomial]) -> None:
+    def __init__(self, slopes: list[ExactPower]) -> None:
         alpha, beta = min(m.alpha for m in slopes), min(m.beta for m in slopes)
         self.slopes = [m.power() for m in slopes]
         self.leading = [m.power(alpha, beta) for m in slopes]  # the slope's sign, and finite at 0 and 1
-        self.bends = [m.power() for m in _derivatives(slopes)]
+        self.curvatures = [m.power() for m in _derivatives(slopes)]
 
-    def slope(self, at: Spot) -> arb:
+    def slope(self, at: LoggedPoint) -> arb:
         return sum((power.value(at) for power in self.slopes), arb(0))
 
-    def signs(self, left: Spot, right: Spot) -> tuple[int, int] | None:
+    def signs(self, left: LoggedPoint, right: LoggedPoint) -> tuple[int, int] | None:
         """The slope's signs at both ends, where it changes sign at most once between them."""
         if not (left.log_x.is_finite() and right.log_y.is_finite()):
             found = _sign(*bounds(self.leading, left, right))
@@ -152,7 +153,7 @@ class _Scan:
         ends = _sign(first, first), _sign(last, last)
         if 0 in ends:
             return None
-        low, high = bounds(self.bends, left, right) if self.bends else (arb(1), arb(1))
+        low, high = bounds(self.curvatures, left, right) if self.curvatures else (arb(1), arb(1))
         if _sign(low, high):
             return ends
         width = (right.point.x - left.point.x).abs_upper().min((left.point.y - right.point.y).abs_upper())
@@ -167,7 +168,7 @@ class _Scan:
         pending, first, changes = [(start, stop)], 0, []
         for _ in range(max(WORK // len(self.slopes), 500)):
             low, high = pending.pop()
-            if ends := self.signs(spot(logistic(low)), spot(logistic(high))):
+            if ends := self.signs(with_logs(logistic(low)), with_logs(logistic(high))):
                 first = first or ends[0]
                 changes += [(low, high)] if ends[0] != ends[1] else []
             elif high - low < arb(2) ** -80 or low > 2**200 or high < -(2**200):
@@ -199,12 +200,12 @@ def turns(cell: Cell) -> tuple[int, list[Exact]]:
     return direction * (-1) ** passed, [x for x in points[passed:] if x < cell.hi]
 
 
-def _monomial(term: Term) -> Monomial:
+def _monomial(term: Term) -> ExactPower:
     scale, kernel = term
-    return Monomial(scale, kernel.a - 1, kernel.b - 1, tuple(map(Exact, kernel.q)))
+    return ExactPower(scale, kernel.a - 1, kernel.b - 1, tuple(map(Exact, kernel.q)))
 
 
-def _scanned(slopes: list[Monomial], cell: Cell) -> tuple[int, list[Exact]]:
+def _scanned(slopes: list[ExactPower], cell: Cell) -> tuple[int, list[Exact]]:
     with precision(64):
         spare = slack(cell.terms) + max(max(magnitude(ball(c)) for c in m.p) for m in slopes)
     with precision(128 + max(spare, 0)):

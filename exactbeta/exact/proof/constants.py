@@ -8,10 +8,10 @@ from typing import Any
 import sympy
 from flint import arb, fmpq, fmpz
 
+from exactbeta.errors import Unprovable
 from exactbeta.exact.graph import precision
-from exactbeta.exact.held import Power
-from exactbeta.exact.proof.normal_form import Unprovable
-from exactbeta.exact.proof.unevaluated import head_in
+from exactbeta.exact.unevaluated.held_functions import Power
+from exactbeta.exact.unevaluated.walking import head_in
 
 BITS = 320
 LONGEST_BITS = 2 * 10**8

@@ -6,10 +6,10 @@ from typing import Any
 import sympy
 from sympy.concrete.expr_with_intlimits import ExprWithIntLimits
 
-from exactbeta.exact.held import Power
+from exactbeta.errors import Unprovable
 from exactbeta.exact.proof.facts import Claim, Facts, claims_of, gamma_arguments
-from exactbeta.exact.proof.normal_form import Unprovable
-from exactbeta.exact.proof.unevaluated import binds, is_plain, parts
+from exactbeta.exact.unevaluated.held_functions import Power
+from exactbeta.exact.unevaluated.walking import binds, is_plain, parts
 
 
 def domain(exprs: Iterable[Any], where: Iterable[Any] = ()) -> Facts:

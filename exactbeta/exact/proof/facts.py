@@ -13,14 +13,14 @@ from typing import Any, Literal
 import sympy
 from sympy.core.function import AppliedUndef
 
-from exactbeta.exact.held import Power
+from exactbeta.errors import Unprovable
 from exactbeta.exact.proof import constants
 from exactbeta.exact.proof.inequalities import CONSTANT, Inequality, Linear, combined, contradictory, tightened
-from exactbeta.exact.proof.normal_form import Unprovable
-from exactbeta.exact.proof.unevaluated import factors_of, is_theta, minus, parts, plus
+from exactbeta.exact.unevaluated.held_functions import Power
+from exactbeta.exact.unevaluated.walking import factors_of, is_theta, minus, parts, plus
 
-Kind = Literal["positive", "nonnegative", "nonzero", "whole"]
-Claim = tuple[Kind, Any]
+ClaimKind = Literal["positive", "nonnegative", "nonzero", "whole"]
+Claim = tuple[ClaimKind, Any]
 ONE = sympy.S.One
 _NAMED = sympy.Symbol, AppliedUndef, sympy.Indexed
 
@@ -73,7 +73,7 @@ class Facts:
                 more._known.append(Inequality(self.linear(expr), kind == "positive"))
         return more
 
-    def shows(self, kind: Kind, expr: Any) -> bool:
+    def shows(self, kind: ClaimKind, expr: Any) -> bool:
         return getattr(self, f"is_{kind}")(expr)
 
     def is_consistent(self) -> bool:

@@ -10,6 +10,7 @@ from typing import Any
 
 from flint import fmpq
 
+from exactbeta.errors import Unprovable
 from exactbeta.exact.proof.normal_form import (
     UNIT,
     Base,
@@ -17,7 +18,6 @@ from exactbeta.exact.proof.normal_form import (
     Exponent,
     Form,
     Ring,
-    Unprovable,
     as_exponent,
     constant,
     frozen,

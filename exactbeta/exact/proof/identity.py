@@ -13,12 +13,13 @@ from typing import Any
 
 import sympy
 
+from exactbeta.errors import Unprovable
 from exactbeta.exact.proof import constants
 from exactbeta.exact.proof.domains import domain
 from exactbeta.exact.proof.facts import Claim, Facts
-from exactbeta.exact.proof.normal_form import FARTHEST, Effort, Exhausted, Exponent, Unprovable
-from exactbeta.exact.proof.reader import Cell, Reader
-from exactbeta.exact.proof.unevaluated import check_binders, height, minus, parts, rewritten, unified
+from exactbeta.exact.proof.normal_form import FARTHEST, Effort, Exhausted, Exponent
+from exactbeta.exact.proof.reader import Reader, SymbolRange
+from exactbeta.exact.unevaluated.walking import check_binders, height, minus, parts, rewritten, unified
 
 REACHES = 4, 64, FARTHEST  # most proofs need only a short reach, and a long one can bury them in terms
 WORK, WORK_A_NODE, BITS_A_WORK = 120_000, 200, 5
@@ -64,7 +65,7 @@ class Proof:
                 break
         return False
 
-    def _proved(self, expr: Any, effort: Effort, cells: Mapping[Hashable, Cell]) -> bool:
+    def _proved(self, expr: Any, effort: Effort, cells: Mapping[Hashable, SymbolRange]) -> bool:
         """Prove it outright, or else in each case that its conditions set apart."""
         reader = Reader(effort, cells, self.facts)
         with suppress(Unprovable):
@@ -77,11 +78,11 @@ class Proof:
         return all(
             self._proved(expr, effort, {**cells, symbol: cell})
             or (cell.lo == cell.hi and self._proved(expr, effort, {**cells, symbol: cell._replace(pinned=True)}))
-            for cell in _cells(cuts, cells.get(symbol, Cell(-math.inf, math.inf)))
+            for cell in _cells(cuts, cells.get(symbol, SymbolRange(-math.inf, math.inf)))
             if self._may_lie_in(symbol, cell)
         )
 
-    def _may_lie_in(self, symbol: Any, cell: Cell) -> bool:
+    def _may_lie_in(self, symbol: Any, cell: SymbolRange) -> bool:
         is_point = cell.lo == cell.hi
         if is_point and symbol in self.almost:
             return False
@@ -90,8 +91,8 @@ class Proof:
         return self.facts.given(("nonnegative" if is_point else "positive", gap) for gap in gaps).is_consistent()
 
 
-def _cells(cuts: set[Exponent], within: Cell) -> Iterator[Cell]:
+def _cells(cuts: set[Exponent], within: SymbolRange) -> Iterator[SymbolRange]:
     """The intervals between the cuts, and then the cuts themselves."""
     inside = sorted(cut for cut in cuts if within.lo < cut < within.hi)
-    yield from (Cell(*ends) for ends in pairwise([within.lo, *inside, within.hi]))
-    yield from (Cell(x, x) for x in inside)
+    yield from (SymbolRange(*ends) for ends in pairwise([within.lo, *inside, within.hi]))
+    yield from (SymbolRange(x, x) for x in inside)

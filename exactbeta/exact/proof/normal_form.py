@@ -13,6 +13,8 @@ from typing import Any, TypeAlias
 
 from flint import fmpq, fmpz
 
+from exactbeta.errors import Unprovable
+
 Exponent: TypeAlias = int | Fraction
 Monomial: TypeAlias = frozenset[tuple[tuple[int, Any], Exponent]]  # ((base, monomial in the exponent), its multiple)
 Form: TypeAlias = dict[Monomial, fmpq]
@@ -21,10 +23,6 @@ UNIT: Monomial = frozenset()
 EAGER_BITS = 600  # a power of a rational that is longer than this is held as powers of primes
 BITS_A_STEP = 200
 FARTHEST = 2000
-
-
-class Unprovable(Exception):
-    """The formula is undefined, or is of a kind that the prover does not read."""
 
 
 class Exhausted(Exception):

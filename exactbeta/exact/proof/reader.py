@@ -9,23 +9,13 @@ import sympy
 from flint import fmpq, fmpq_poly
 from sympy.core.function import AppliedUndef
 
-from exactbeta.exact.held import Power
+from exactbeta.errors import Unprovable
 from exactbeta.exact.proof.domains import always_taken
 from exactbeta.exact.proof.facts import Claim, Facts, gamma_arguments
 from exactbeta.exact.proof.gamma_rules import ONE, Special
-from exactbeta.exact.proof.normal_form import (
-    UNIT,
-    Base,
-    Effort,
-    Exponent,
-    Form,
-    Unprovable,
-    constant,
-    frozen,
-    number_of,
-    single,
-)
-from exactbeta.exact.proof.unevaluated import contains, head_in, limited, minus, parts, plus, replaced
+from exactbeta.exact.proof.normal_form import UNIT, Base, Effort, Exponent, Form, constant, frozen, number_of, single
+from exactbeta.exact.unevaluated.held_functions import Power
+from exactbeta.exact.unevaluated.walking import contains, head_in, limited, minus, parts, plus, replaced
 
 TERMS_A_STEP = 16
 SUMMED_DEGREE = 30
@@ -38,7 +28,7 @@ _FINITE = (
 )
 
 
-class Cell(NamedTuple):
+class SymbolRange(NamedTuple):
     """The open interval from lo to hi, or one point if they are equal. At a pinned point the symbol is replaced."""
 
     lo: Any
@@ -80,7 +70,7 @@ def degree(expr: Any, index: Any) -> float:
 class Reader(Special):
     """Reads formulas with each symbol in `cells` kept to its cell, and notes where else a condition changes."""
 
-    def __init__(self, effort: Effort, cells: Mapping[Hashable, Cell], facts: Facts) -> None:
+    def __init__(self, effort: Effort, cells: Mapping[Hashable, SymbolRange], facts: Facts) -> None:
         super().__init__(effort)
         self.cells, self.facts = cells, facts
         self.cuts: dict[Any, set[Exponent]] = {}

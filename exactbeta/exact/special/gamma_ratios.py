@@ -20,7 +20,7 @@ Integers = NDArray[np.integer]
 BetaPower = tuple[fmpq, fmpq, int]
 
 
-class Run(NamedTuple):
+class Pochhammer(NamedTuple):
     """(x (x + 1) ... (x + length - 1)) ** power, where x = start/step."""
 
     start: int
@@ -32,7 +32,7 @@ class Run(NamedTuple):
         return range(self.start, self.start + self.step * self.length, self.step)
 
 
-def runs_of(betas: Iterable[BetaPower]) -> list[Run] | None:
+def runs_of(betas: Iterable[BetaPower]) -> list[Pochhammer] | None:
     """Telescope a product of B(a, b) ** power into runs, or None where some gamma is left over."""
     classes: defaultdict[tuple[int, int], Counter[int]] = defaultdict(Counter)
     for a, b, power in betas:
@@ -48,11 +48,11 @@ def runs_of(betas: Iterable[BetaPower]) -> list[Run] | None:
         for start, stop in neighbours(sorted(exponents)):
             power -= exponents[start]
             if power:
-                runs.append(Run(start, step, (stop - start) // step, power))
+                runs.append(Pochhammer(start, step, (stop - start) // step, power))
     return runs
 
 
-def size_of(runs: Sequence[Run]) -> float:
+def size_of(runs: Sequence[Pochhammer]) -> float:
     """Estimate the bits in the longer side of the reduced fraction.
 
     n terms of a progression are nearly divisible by n!, and those factorials cancel between runs. That fails for
@@ -75,7 +75,7 @@ def size_of(runs: Sequence[Run]) -> float:
     return max(*sides, abs(left_over)) / math.log(2)
 
 
-def beta_product(betas: Sequence[BetaPower], runs: Sequence[Run]) -> Ratio:
+def beta_product(betas: Sequence[BetaPower], runs: Sequence[Pochhammer]) -> Ratio:
     """The value of a product of beta functions, by the cheapest of three routes."""
     terms = sum(run.length for run in runs)
     if terms > 32 and all(a.q == 1 == b.q for a, b, _ in betas):
@@ -99,7 +99,7 @@ def _by_binomials(betas: Sequence[BetaPower]) -> Ratio:
     return result
 
 
-def _by_sieve(runs: Sequence[Run]) -> Ratio:
+def _by_sieve(runs: Sequence[Pochhammer]) -> Ratio:
     """Factor every term, cancel the prime exponents and multiply what is left, with no gcd."""
     small = _primes(math.isqrt(max(run.terms()[-1] for run in runs)))
     exponents: Counter[int] = Counter()
@@ -122,7 +122,7 @@ def _primes(top: int) -> list[int]:
     return np.flatnonzero(prime)[2:].tolist()
 
 
-def _sieve(run: Run, small: list[int], exponents: Counter[int]) -> tuple[Integers, Integers]:
+def _sieve(run: Pochhammer, small: list[int], exponents: Counter[int]) -> tuple[Integers, Integers]:
     """Add the run's small primes to `exponents`; return its large primes with their exponents."""
     start, step, length, power = run
     last = run.terms()[-1]

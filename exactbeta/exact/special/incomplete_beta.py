@@ -13,7 +13,16 @@ from exactbeta import limits
 from exactbeta.errors import TooLarge
 from exactbeta.exact.graph import precision
 from exactbeta.exact.special.balls import log_beta, magnitude
-from exactbeta.exact.special.logit import Point, bend, bend_bound, first_terms, logistic, logit, over_panel, plan
+from exactbeta.exact.special.logit import (
+    UnitPoint,
+    cumulant_bound,
+    cumulants,
+    first_terms,
+    logistic,
+    logit,
+    over_panel,
+    plan,
+)
 from exactbeta.exact.special.series import Terms
 
 SERIES_WORK = 2e12  # terms times bits to the power 1.5: a few seconds
@@ -21,7 +30,7 @@ _LONGER, _SHORTER = 10.0**limits.SHAPE_EXPONENT, 10.0**limits.SMALLER_SHAPE_EXPO
 PANEL_BITS = limits.INTEGRAL_DIGITS * math.log2(10) + 700
 
 
-def is_upper(a: arb, b: arb, point: Point) -> bool:
+def is_upper(a: arb, b: arb, point: UnitPoint) -> bool:
     """Whether the tail above the point is the one to compute (DLMF 8.17.22 converges fastest on that side)."""
     return (point.x * (b + 1)).mid() > (point.y * (a + 1)).mid()
 
@@ -35,7 +44,7 @@ def check_shapes(a: arb, b: arb) -> None:
         )
 
 
-def tails(a: arb, b: arb, point: Point, log_b: arb | None = None) -> tuple[arb, arb]:
+def tails(a: arb, b: arb, point: UnitPoint, log_b: arb | None = None) -> tuple[arb, arb]:
     """I_x(a, b) and 1 - I_x(a, b). `log_b` is log B(a, b), for a caller that has it."""
     if point.x.is_zero() or point.y.is_zero():
         return point.x, point.y
@@ -49,7 +58,7 @@ def tails(a: arb, b: arb, point: Point, log_b: arb | None = None) -> tuple[arb, 
     return below, 1 - below
 
 
-def _lower(a: arb, b: arb, point: Point, front: arb) -> arb:
+def _lower(a: arb, b: arb, point: UnitPoint, front: arb) -> arb:
     """The lower tail, given front = x^a y^b / B(a, b)."""
     bits = max(ctx.prec - magnitude(a + b) - 4, 16)  # the rest was lost in the logarithms of the front
     # The series is used for as many terms as take the time of the panels.
@@ -107,11 +116,11 @@ def series_terms(a: arb, b: arb, x: arb, bits: int, budget: float) -> int | None
     return int(high) + 2
 
 
-def _marched(a: arb, b: arb, start: Point, bits: int) -> arb:
+def _marched(a: arb, b: arb, start: UnitPoint, bits: int) -> arb:
     """Integrate x^a y^b over u = logit x, leftwards from the start, in units of its value there."""
     origin, height = logit(start), a * start.x.log() + b * start.y.log()
 
-    def relative(point: Point) -> tuple[arb, arb]:
+    def relative(point: UnitPoint) -> tuple[arb, arb]:
         return a * point.x.log() + b * point.y.log() - height, a * point.y - b * point.x
 
     scale = (1 / (abs(relative(start)[1]) + ((a + b) * start.x * start.y).sqrt() + 1)).mid()
@@ -138,9 +147,9 @@ def _marched(a: arb, b: arb, start: Point, bits: int) -> arb:
     return arb.nan()
 
 
-def _integrand(level: arb, slope: arb, weight: arb, centre: Point, half_width: arb) -> arb_series:
-    return (arb_series([level, slope * half_width]) - bend(centre, half_width) * weight).exp()
+def _integrand(level: arb, slope: arb, weight: arb, centre: UnitPoint, half_width: arb) -> arb_series:
+    return (arb_series([level, slope * half_width]) - cumulants(centre, half_width) * weight).exp()
 
 
-def _growth(level: arb, slope: arb, weight: arb, centre: Point, half_width: arb, rho: int) -> arb:
-    return level + slope * rho * half_width + weight * bend_bound(centre, rho * half_width)
+def _growth(level: arb, slope: arb, weight: arb, centre: UnitPoint, half_width: arb, rho: int) -> arb:
+    return level + slope * rho * half_width + weight * cumulant_bound(centre, rho * half_width)

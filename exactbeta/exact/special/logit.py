@@ -15,25 +15,25 @@ from exactbeta.errors import Undecided
 ATTEMPTS = 200
 
 
-class Point(NamedTuple):
+class UnitPoint(NamedTuple):
     """x and y = 1 - x, each to its own relative accuracy."""
 
     x: arb
     y: arb
 
-    def mirrored(self) -> "Point":
-        return Point(self.y, self.x)
+    def mirrored(self) -> "UnitPoint":
+        return UnitPoint(self.y, self.x)
 
 
-def logistic(u: arb) -> Point:
+def logistic(u: arb) -> UnitPoint:
     if not u.is_finite():
-        return Point(arb(1), arb(0)) if u > 0 else Point(arb(0), arb(1))
+        return UnitPoint(arb(1), arb(0)) if u > 0 else UnitPoint(arb(0), arb(1))
     odds = u.exp()
     y = 1 / (1 + odds)
-    return Point(odds * y, y)
+    return UnitPoint(odds * y, y)
 
 
-def logit(point: Point) -> arb:
+def logit(point: UnitPoint) -> arb:
     if point.x.is_zero() or point.y.is_zero():
         return arb.neg_inf() if point.x.is_zero() else arb.pos_inf()
     return (point.x / point.y).log()
@@ -49,20 +49,20 @@ def split(low: arb, high: arb, origin: float = 0.0) -> arb:
     return arb(origin)
 
 
-def bend(point: Point, half_width: arb) -> arb_series:
-    """log(y + x e^w) - x w at w = half_width · t, as a series in t. It starts at t², and x and y can swap with w → -w.
+def cumulants(point: UnitPoint, half_width: arb) -> arb_series:
+    """log(y + x e^w) - x w at w = half_width · t, as a series in t: K, the cumulants of a centred Bernoulli(x).
 
-    Moving from the point by w in u adds y w - bend to log x, and -x w - bend to log y.
+    It starts at t², and x and y can swap with w → -w. A step w in u adds y w - K to log x, and -x w - K to log y.
     """
     p, step = (point.y, -half_width) if point.y < point.x else (point.x, half_width)
     line = arb_series([0, step])
     return ((line.exp() - 1) * p + 1).log() - line * p
 
 
-def bend_bound(point: Point, radius: arb) -> arb:
-    """A bound for |bend| on the complex disc |w| ≤ radius, or infinity.
+def cumulant_bound(point: UnitPoint, radius: arb) -> arb:
+    """A bound for |K| on the complex disc |w| ≤ radius, or infinity.
 
-    With p = min(x, y), bend is log(1 + p (e^w - 1)) - p w, which -log(1 - p (e^w - 1)) - p w majorises.
+    With p = min(x, y), K is log(1 + p (e^w - 1)) - p w, which -log(1 - p (e^w - 1)) - p w majorises.
     """
     p = point.x.min(point.y).abs_upper()
     reach = p * radius.expm1()

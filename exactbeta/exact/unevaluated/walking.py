@@ -7,7 +7,7 @@ import sympy
 from sympy.concrete.expr_with_limits import ExprWithLimits
 from sympy.core.function import Application
 
-from exactbeta.exact.proof.normal_form import Unprovable
+from exactbeta.errors import Unprovable
 from exactbeta.exact.symbols import canonical, theta
 
 T = TypeVar("T")

@@ -5,31 +5,12 @@ from typing import Any
 
 import sympy
 
-from exactbeta.exact import real_functions, theta
-from exactbeta.exact.held import Power
-from exactbeta.exact.proof.unevaluated import limited, negative, plus, replaced
+from exactbeta.exact import theta
+from exactbeta.exact.unevaluated.held_functions import Power, beta, gamma
+from exactbeta.exact.unevaluated.walking import limited, negative, plus, replaced
 
 ONE, ZERO = sympy.S.One, sympy.S.Zero
 LARGE = 2000  # past this, sympy must not be left to work out a factorial or a power
-
-
-class _Held:
-    """A function that never evaluates. Its subclasses keep sympy's names, by which printers and `evalf` know them."""
-
-    @classmethod
-    def eval(cls, *args: Any) -> None:
-        return None
-
-    def doit(self, **hints: Any) -> Any:
-        return self
-
-
-class gamma(_Held, sympy.gamma):
-    """Γ of a large number."""
-
-
-class beta(_Held, sympy.beta):
-    """B of large numbers."""
 
 
 class Entry(sympy.Expr):
@@ -107,12 +88,6 @@ def gamma_of(x: Any) -> Any:
 def beta_of(a: Any, b: Any) -> Any:
     # sympy turns B(x, x + 1) into a Catalan number whenever it rebuilds it.
     return beta(a, b) if is_large(a) and b == a + 1 else sympy.beta(a, b, evaluate=False)
-
-
-def tail_between(a: Any, b: Any, lo: Any, hi: Any) -> Any:
-    """I_hi(a, b) - I_lo(a, b)"""
-    upper, lower = (x if x in (ZERO, ONE) else real_functions.tail_formula(a, b, x) for x in (hi, lo))
-    return plus([upper, negative(lower)])
 
 
 def integral(integrand: Any, lo: Any = ZERO, hi: Any = ONE) -> Any:

@@ -32,3 +32,22 @@ class Power(sympy.Function):
     def _latex(self, printer: Any, exp: str | None = None) -> str:
         text = printer._print(self._held())
         return text if exp is None else rf"\left({text}\right)^{{{exp}}}"
+
+
+class _Held:
+    """A function that never evaluates. Its subclasses keep sympy's names, by which printers and `evalf` know them."""
+
+    @classmethod
+    def eval(cls, *args: Any) -> None:
+        return None
+
+    def doit(self, **hints: Any) -> Any:
+        return self
+
+
+class gamma(_Held, sympy.gamma):
+    """Γ of a large number."""
+
+
+class beta(_Held, sympy.beta):
+    """B of large numbers."""

@@ -1,0 +1,77 @@
+"""Numbers that are best worked out from others: a step of a recurrence, a series, or one value by two routes."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, cast
+
+import sympy
+from flint import arb, fmpq
+
+from exactbeta.exact import algebra, graph
+from exactbeta.exact.graph import Formulas, Node, Real
+from exactbeta.exact.inspection import real
+from exactbeta.exact.number import Exact, wrap
+from exactbeta.exact.ratios import Ratio
+from exactbeta.exact.special.series import PartialSum, Terms
+from exactbeta.lazy import lazy
+
+
+def hypergeometric_sum(uppers: Sequence[Exact], lowers: Sequence[Exact], count: int) -> Exact:
+    """Σ_{k < count} Π(upper)_k / Π(lower)_k, for short rational parameters that make every term positive."""
+    above, below = (tuple(cast(fmpq, number._value) for number in side) for side in (uppers, lowers))
+    return wrap(PartialSum(Terms(above, below, algebra.ONE), count))
+
+
+class _TwoRoutes(Node):
+    def __init__(self, numeric: Real, build: Callable[..., Exact], args: tuple[Any, ...]) -> None:
+        self.numeric, self.build, self.args = numeric, build, args
+        self.depends_on(numeric)
+        self.positive = isinstance(numeric, Node) and numeric.positive
+
+    @lazy
+    def other(self) -> Real:
+        return real(self.build(*self.args))
+
+    def ball(self) -> arb:
+        return graph.ball(self.numeric)
+
+    def operands(self) -> Sequence[Node]:
+        return ()
+
+    def size(self) -> float | None:
+        return graph.size(self.other)
+
+    def ratio(self) -> Ratio | None:
+        return graph.full_ratio(self.other)
+
+    def formula(self, of: Formulas) -> sympy.Expr:
+        return graph.formula(self.other)
+
+
+def two_routes(numeric: Exact, build: Callable[..., Exact], *args: Any) -> Exact:
+    """One number in the form that is best for digits, and `build(*args)` in the one that is best for a fraction."""
+    return wrap(_TwoRoutes(real(numeric), build, args))
+
+
+class _Step(Node):
+    def __init__(self, previous: Node, factor: fmpq) -> None:
+        self.previous, self.factor, self.positive = previous, factor, previous.positive and factor > 0
+        self.depends_on(previous)
+
+    def ball(self) -> arb:
+        return self.previous.enclosure * self.factor
+
+    def size(self) -> float | None:
+        return self.previous.bits
+
+    def ratio(self) -> Ratio | None:
+        return self.previous.exact and self.previous.exact.times(Ratio(self.factor.p, self.factor.q))
+
+    def formula(self, of: Formulas) -> sympy.Expr:
+        return of(self.factor) * of(self.previous)
+
+
+def step(previous: Exact, factor: Exact) -> Exact:
+    """previous · factor as one step of a recurrence: its fraction and its ball come from those of `previous`."""
+    if isinstance(previous._value, Node) and type(factor._value) is fmpq:
+        return wrap(_Step(previous._value, factor._value))
+    return previous * factor
