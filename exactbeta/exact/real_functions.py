@@ -204,17 +204,17 @@ def beta_ratio(p: Real, q: Real, a: Real, b: Real) -> Real:
     """B(p, q) / B(a, b), as rising factorials where the arguments are a few whole steps apart."""
     i, j = subtract(p, a), subtract(q, b)
     if isinstance(i, fmpq) and isinstance(j, fmpq) and i.q == 1 == j.q and abs(i) + abs(j) <= SHORT_SHIFT:
-        return divide(multiply(_rising(a, i), _rising(b, j)), _rising(add(a, b), i + j))
+        return divide(multiply(rising_factorial(a, i), rising_factorial(b, j)), rising_factorial(add(a, b), i + j))
     _check_shapes(p, q, a, b)
     if ONE in (p, q, a, b) or (p, q) == (a, b):
         return multiply(beta(p, q), algebra.power(beta(a, b), -ONE))
     return Product({Beta(p, q): ONE, Beta(a, b): -ONE})
 
 
-def _rising(x: Real, n: fmpq) -> Real:
+def rising_factorial(x: Real, n: fmpq) -> Real:
     """Γ(x + n) / Γ(x) for whole n."""
     if n < 0:
-        return divide(ONE, _rising(add(x, n), -n))
+        return divide(ONE, rising_factorial(add(x, n), -n))
     if isinstance(x, fmpq) and x.height_bits() < 256:
         p, q, count = int(x.p), int(x.q), int(n.p)
         return fmpq(math.prod(range(p, p + q * count, q)), q**count)
@@ -238,7 +238,7 @@ def binomial(n: Real, k: Real) -> Real:
         return multiply(algebra.power(-ONE, k), binomial(subtract(k - 1, n), k))
     if k > limits.SUMMED_TERMS:
         raise TooLarge(f"C(n, k) with k above a fractional n is limited to k = {limits.SUMMED_TERMS:,}")
-    return divide(_rising(subtract(n, k - 1), k), _rising(ONE, k))
+    return divide(rising_factorial(subtract(n, k - 1), k), rising_factorial(ONE, k))
 
 
 def lower_tail(a: Real, b: Real, x: Real) -> Real:

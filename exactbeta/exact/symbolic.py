@@ -177,7 +177,7 @@ def _rising(x: Value, n: Value) -> Value:
     if isinstance(x, Expr) or isinstance(n, Expr):
         return sympy.rf(to_formula(x), to_formula(n), evaluate=False)
     if isinstance(n, fmpq) and n.q == 1 and 0 <= n <= limits.SUMMED_TERMS:
-        return reduce(multiply, [ONE, *(add(x, fmpq(k)) for k in range(int(n.p)))])
+        return real_functions.rising_factorial(x, n)
     return divide(_gamma(add(x, n)), _gamma(x))
 
 

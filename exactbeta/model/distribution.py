@@ -22,7 +22,7 @@ from exactbeta.measure.pieces import Slab
 from exactbeta.model import arguments
 from exactbeta.model.binding import bound_measure
 from exactbeta.model.predictive import Predictive
-from exactbeta.model.prior_names import describe
+from exactbeta.model.prior_names import call_name
 from exactbeta.model.quantity import EXTENT, Answer, Quantity
 
 PRINTABLE_BITS = 14_000
@@ -43,7 +43,7 @@ class Distribution(Quantity):
     measure: Measure
 
     def __repr__(self) -> str:
-        return describe(self.measure)
+        return call_name(self.measure)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Distribution, (self.measure,)

@@ -1,6 +1,7 @@
 """Numbers and counts as short text, for tables, pictures and sentences."""
 
 import math
+from collections.abc import Callable
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
@@ -29,12 +30,16 @@ def number_name(x: Exact) -> str:
         return str(x)
 
 
+def significant(x: Exact, digits: int = 4) -> str:
+    return f"{x:#.{digits}g}".removesuffix(".").replace(".e", "e")
+
+
 def decimal(x: Exact, digits: int = 4) -> str:
-    """So many significant digits. A number that would round up to 1 is shown as 1 - its distance."""
+    """`significant` digits, but a number that would round up to 1 is shown as 1 - its distance."""
     if same(x, ZERO) or same(x, ONE):
         return str(x)
     try:
-        text = f"{x:#.{digits}g}".removesuffix(".").replace(".e", "e")
+        text = significant(x, digits)
     except TooLarge:  # its exponent is past those of a Decimal
         return f"exp({x.log():#.{digits}g})"
     with suppress(Undecided):  # the distance is lost in cancellation, and the rounding is right all the same
@@ -88,10 +93,15 @@ def percent(mass: Exact) -> str:
     return f"{100 * mass:.40g}%" if is_whole(mass * 10**40) else f"{100 * mass:.6g}%"
 
 
-def counted(count: Exact, noun: str) -> str:
-    """1 head, 10 heads, (N - z) tails."""
-    return f"({count}) {noun}s" if " " in str(count) else f"{count} {noun}{'' if same(count, ONE) else 's'}"
+def count_name(count: Exact) -> str:
+    return f"{int(count):,}" if is_whole(count) and count < 10**20 else str(count)
 
 
-def data_name(data: Likelihood) -> str:
-    return f"{counted(data.heads, 'head')} and {counted(data.tails, 'tail')}"
+def counted(count: Exact, noun: str, formula: Callable[[Exact], str] = str) -> str:
+    """1 head, 1,000 heads, (N - z) tails. `formula` prints a count that has symbols."""
+    text = formula(count) if count.is_symbolic else count_name(count)
+    return f"{f'({text})' if ' ' in text else text} {noun}{'' if same(count, ONE) else 's'}"
+
+
+def data_name(data: Likelihood, formula: Callable[[Exact], str] = str) -> str:
+    return f"{counted(data.heads, 'head', formula)} and {counted(data.tails, 'tail', formula)}"

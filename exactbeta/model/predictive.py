@@ -18,7 +18,7 @@ from exactbeta.measure.head_count import HeadCount
 from exactbeta.measure.measure import Measure
 from exactbeta.model import arguments
 from exactbeta.model.binding import bound_measure, put
-from exactbeta.model.prior_names import describe
+from exactbeta.model.prior_names import call_name
 from exactbeta.model.quantity import EXTENT, Answer, Quantity, exactly_on_arrays
 
 
@@ -41,7 +41,7 @@ class Predictive(Quantity):
         return self.flips.expr if self.flips.is_symbolic else int(self.flips)
 
     def __repr__(self) -> str:
-        return f"{describe(self.measure)}.predictive({self.flips})"
+        return f"{call_name(self.measure)}.predictive({self.flips})"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Predictive, (self.measure, self.flips)

@@ -1,12 +1,18 @@
 """Names for distributions: the call that would build one, a label for a picture, and words for a sentence."""
 
-from exactbeta.exact import theta
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from typing import Literal
+
+from exactbeta.exact import Exact, theta
+from exactbeta.exact.inspection import rough
 from exactbeta.exact.kernels.polynomials import to_formula
 from exactbeta.measure.measure import Measure
-from exactbeta.measure.pieces import Atom, Piece
+from exactbeta.measure.pieces import Atom, Piece, Slab
 from exactbeta.model.numerals import number_name
 
 LISTED = 6
+LONGEST_LABEL = 60
 
 
 def piece_name(piece: Piece) -> str:
@@ -21,15 +27,55 @@ def piece_name(piece: Piece) -> str:
     return name
 
 
-def describe(measure: Measure) -> str:
-    pieces = [piece for _, piece in measure.parts]
-    atoms = [piece for piece in pieces if isinstance(piece, Atom)]
-    is_grid = len(atoms) == len(pieces)
+def _family(pieces: Sequence[Piece]) -> Literal["point", "discrete", "beta", "piecewise", "mixture"]:
+    slabs = [piece for piece in pieces if isinstance(piece, Slab)]
+    if not slabs:
+        return "discrete" if len(pieces) > 1 else "point"
+    if len(pieces) == 1 and slabs[0].q == (1,):
+        return "beta"
+    spans = sorted((rough(slab.lo), rough(slab.hi)) for slab in slabs)
+    are_apart = all(left[1] <= right[0] for left, right in pairwise(spans))
+    return "piecewise" if len(slabs) == len(pieces) and are_apart else "mixture"
+
+
+def _pieces(measure: Measure) -> list[Piece]:
+    return [piece for _, piece in measure.parts]
+
+
+def _by_size(family: str, size: int) -> str:
+    noun = {"discrete": "points", "piecewise": "pieces", "mixture": "components"}[family]
+    return f"{family}({size:,} {noun})"
+
+
+def call_name(measure: Measure) -> str:
+    """The call that would build it, where that is short."""
+    pieces = _pieces(measure)
     if len(pieces) == 1:
         return piece_name(pieces[0])
+    is_discrete = all(isinstance(piece, Atom) for piece in pieces)
     if len(pieces) > LISTED:
-        return f"discrete({len(pieces):,} points)" if is_grid else f"mixture({len(pieces):,} components)"
-    weights = map(number_name, measure.weights())
-    if is_grid:
-        return f"discrete({{{', '.join(map('{}: {}'.format, (number_name(atom.x) for atom in atoms), weights))}}})"
-    return f"mixture([{', '.join(map('({}, {})'.format, weights, map(piece_name, pieces)))}])"
+        return _by_size("discrete" if is_discrete else "mixture", len(pieces))
+    weighted = list(zip(map(number_name, measure.weights()), pieces, strict=True))
+    if is_discrete:
+        return "discrete({" + ", ".join(f"{number_name(atom.support[0])}: {w}" for w, atom in weighted) + "})"
+    return "mixture([" + ", ".join(f"({w}, {piece_name(piece)})" for w, piece in weighted) + "])"
+
+
+def prior_label(measure: Measure) -> str:
+    """For a picture: beta(3,3), as the textbook writes it."""
+    pieces, name = _pieces(measure), call_name(measure)
+    if len(pieces) == 1:
+        return name.replace(", ", ",")
+    family = _family(pieces)
+    is_short = len(pieces) <= LISTED and len(name) <= LONGEST_LABEL
+    return name if is_short and family != "piecewise" else _by_size(family, len(pieces))
+
+
+def in_words(measure: Measure, formula: Callable[[Exact], str]) -> str:
+    """To go before "prior" or "distribution". `formula` prints a shape that has symbols."""
+    family = _family([piece for _, piece in measure.seeds])
+    if family != "beta":
+        return "a one-point" if family == "point" else f"a {family}"
+    ((_, slab),) = measure.slabs
+    a, b = (formula(shape) if shape.is_symbolic else number_name(shape) for shape in slab.parameters)
+    return f"a {'' if slab.is_full else 'truncated '}beta({a}, {b})"

@@ -1,6 +1,5 @@
 """The table that shows an `Inference`: the prior beside the posterior, and the evidence."""
 
-from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -11,33 +10,14 @@ from exactbeta.measure import regions
 from exactbeta.measure.likelihood import Likelihood
 from exactbeta.measure.regions import Run
 from exactbeta.model import arguments
+from exactbeta.model.cost import is_quick_to_search, is_quick_to_write
 from exactbeta.model.distribution import Distribution
 from exactbeta.model.numerals import brief, data_name, decimal, equation, interval_ends, number_name, percent
-from exactbeta.model.prior_names import LISTED
 from exactbeta.model.tables import Table
 
 DASH = "-"
 RUNS_SHOWN = 4
 LONGEST_FORMULA = 160  # characters
-
-# Showing a result must be quick, so past these sizes the mode and the HDI are left for the user to ask for.
-SEARCHED_SLABS = 128
-SEARCHED_OVERLAP = 32
-SEARCHED_DEGREE = 100
-SEARCHED_SHAPES = Exact("1e-30"), Exact("1e24")
-
-
-def is_quick_to_search(distribution: Distribution) -> bool:
-    """Whether the peaks of the density can be found without a wait."""
-    slabs = [slab for _, slab in distribution.measure.slabs]
-    spans = Counter((slab.lo.fingerprint, slab.hi.fingerprint) for slab in slabs)
-    least, most = SEARCHED_SHAPES
-    return (
-        len(slabs) <= SEARCHED_SLABS
-        and all(count <= SEARCHED_OVERLAP for count in spans.values())
-        and all(len(slab.q) <= SEARCHED_DEGREE + 1 for slab in slabs)
-        and all(shape.is_symbolic or least <= shape <= most for slab in slabs for shape in (slab.a, slab.b))
-    )
 
 
 def densest_runs(distribution: Distribution, mass: Exact) -> list[Run]:
@@ -65,11 +45,6 @@ def _region_text(runs: list[Run], digits: int) -> str:
     return f"{_run_text(runs[0], digits)} and ... and {_run_text(runs[-1], digits)} ({len(runs):,} pieces)"
 
 
-def _is_quick_to_write(distribution: Distribution) -> bool:
-    """The formulas of a long symbolic mixture are slow to build, and would not fit."""
-    return len(distribution.measure.parts) <= LISTED or not distribution.measure.symbols
-
-
 def _shown(text: Callable[[], str], digits: int) -> str:
     """The text, or a dash where there is no answer or it is a formula too long to read."""
     try:
@@ -90,9 +65,9 @@ def _column(distribution: Distribution, mass: Exact, digits: int) -> tuple[list[
     def cell(question: Callable[[], Exact]) -> str:
         return _shown(lambda: brief(question(), digits), digits)
 
-    if not _is_quick_to_write(distribution):
+    if not is_quick_to_write(distribution.measure):
         return [DASH] * 4, runs
-    quick = is_quick_to_search(distribution)
+    quick = is_quick_to_search(distribution.measure)
     mode = cell(distribution.mode) if quick or hasattr(distribution, "a") else DASH
     densest = _shown(region, digits) if quick else DASH
     return [cell(distribution.mean), mode, cell(distribution.std), densest], runs
@@ -130,11 +105,11 @@ def summarise(
     region = max(region_name(share, first), region_name(share, second))  # HDR, if either is one
     rows = zip(("mean", "mode", "standard deviation", region), before, after, strict=True)
     evidence = DASH
-    if all(map(_is_quick_to_write, sides)):
+    if all(is_quick_to_write(side.measure) for side in sides):
         is_beta = hasattr(prior, "a")
         evidence = _shown(lambda: equation("P(D)", get_evidence(), places, closed_form=is_beta), places)
     notes = [f"Evidence, for this one sequence of flips: {'see .evidence' if evidence == DASH else evidence}"]
-    if not all(map(is_quick_to_search, sides)):
+    if not all(is_quick_to_search(side.measure) for side in sides):
         notes.append("The densest region would be slow to find and is left out; ask the distribution for .hdr().")
     return Table(
         f"Inference from {data_name(data)}",

@@ -2,7 +2,7 @@
 
 import math
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -62,6 +62,22 @@ def _landmarks(shape: Shape) -> Floats:
     return np.concatenate([shape.points[np.argsort(-shape.masses)[:8]], shape.x[jumps], [0, 1] if len(shape.x) else []])
 
 
+class Effort(NamedTuple):
+    """How many points of each kind a curve starts from, and how far it is refined."""
+
+    even: int
+    quantiles: int
+    beside_cusp: int
+    closest: float  # to a cusp, as a share of the view
+    beyond: int  # the view, on each side
+    tolerance: float
+    most: int
+
+
+BY_CHORDS = Effort(even=65, quantiles=99, beside_cusp=19, closest=1e-7, beyond=60, tolerance=1e-3, most=1500)
+BY_INTEGRALS = Effort(even=33, quantiles=9, beside_cusp=5, closest=1e-3, beyond=6, tolerance=1e-2, most=120)
+
+
 def of_contrast(contrast: Contrast) -> tuple[Shape, Span]:
     """The density and the atoms, and the span worth showing, which leaves out the far end of a ratio's long tail."""
     is_ratio = contrast.kind == "ratio"
@@ -81,24 +97,26 @@ def of_contrast(contrast: Contrast) -> tuple[Shape, Span]:
     view = max(lo - margin, start), min(hi + margin, stop)
     # Chords can't follow a pole so steep that it keeps mass out of the reach of floats; certified integrals can.
     faithful = all(abs(arm.area + arm.masses.sum() - 1) < 2e-3 and _depth(arm) < 2e-3 for arm in (first, second))
+    effort = BY_CHORDS if faithful else BY_INTEGRALS
     cusps, poles = _singularities(is_ratio, first, second)
-    inner = quantiles(values, weights, np.linspace(0, 1, 99 if faithful else 9)[1:-1])
-    seeds = [np.linspace(*view, 65 if faithful else 33), inner]
-    gaps = (view[1] - view[0]) * np.geomspace(1e-7 if faithful else 1e-3, 0.03, 19 if faithful else 5)
+    inner = quantiles(values, weights, np.linspace(0, 1, effort.quantiles)[1:-1])
+    seeds = [np.linspace(*view, effort.even), inner]
+    gaps = (view[1] - view[0]) * np.geomspace(effort.closest, 0.03, effort.beside_cusp)
     seeds += [np.add.outer(cusps, sign * gaps).ravel() for sign in (-1, 1)]
     if faithful:
         corners = _combined(is_ratio, _landmarks(first), _landmarks(second))
         seeds += [corners - gaps[0], corners + gaps[0]]
     # The line goes on beyond this view, which a ROPE, xlim or another subject may widen.
     domain = (0, 1e3 * max(view[1], 1)) if is_ratio else (-1.1, 1.1)
-    steps = np.geomspace((view[1] - view[0]) / 20, domain[1] - domain[0], 60 if faithful else 6)
+    steps = np.geomspace((view[1] - view[0]) / 20, domain[1] - domain[0], effort.beyond)
     z = np.concatenate([*seeds, view[0] - steps, view[1] + steps]).clip(*domain)
     if faithful:
         density = np.vectorize(partial(_density, is_ratio, first, second), otypes=[float])
     else:
         density = np.vectorize(lambda z: rough(contrast.pdf(z), 24), otypes=[float])
-    tolerance, most = (1e-3, 1500) if faithful else (1e-2, 120)
-    x, y = refined(lambda z: np.where(_near(z, cusps, gaps[0] / 2), np.inf, density(z)), z, tolerance, most)
+    x, y = refined(
+        lambda z: np.where(_near(z, cusps, gaps[0] / 2), np.inf, density(z)), z, effort.tolerance, effort.most
+    )
     return Shape(x, y, points, masses, poles), view
 
 

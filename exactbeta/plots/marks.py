@@ -7,10 +7,11 @@ from exactbeta.errors import TooLarge, Undecided
 from exactbeta.exact import Exact
 from exactbeta.exact.inspection import is_infinite, rough, same
 from exactbeta.measure.regions import Interval, Run
+from exactbeta.model.cost import is_quick_to_search
 from exactbeta.model.distribution import Distribution
-from exactbeta.model.numerals import equation, interval_ends, number_name, percent
+from exactbeta.model.numerals import count_name, equation, interval_ends, number_name, percent
 from exactbeta.model.quantity import Quantity
-from exactbeta.model.summary import densest_runs, is_quick_to_search, region_name
+from exactbeta.model.summary import densest_runs, region_name
 from exactbeta.plots.axes import AMBER, DEEP, Panel
 from exactbeta.plots.curves import Shape
 from exactbeta.plots.options import Options
@@ -27,7 +28,7 @@ def _region(panel: Panel, name: str, runs: list[Run], whole: bool = False) -> No
     """Mark a region and label its ends. The name of one in several parts becomes a note."""
     labels = []
     for lo, hi, _ in runs if len(runs) <= LABELLED_RUNS else []:
-        texts = (f"{int(lo):,}", f"{int(hi):,}") if whole else interval_ends(lo, hi, DIGITS)
+        texts = (count_name(lo), count_name(hi)) if whole else interval_ends(lo, hi, DIGITS)
         labels += list(zip(floats((lo, hi)), texts, strict=True))[same(lo, hi) :]
     panel.caption.spans, panel.caption.labels = [floats(run[:2]) for run in runs], labels
     if len(runs) == 1:
@@ -50,7 +51,7 @@ def densest(panel: Panel, distribution: Distribution, options: Options) -> None:
         runs = densest_runs(distribution, mass)
         _region(panel, region_name(mass, runs), runs)
 
-    _attempt(options, is_quick_to_search(distribution), mark)
+    _attempt(options, is_quick_to_search(distribution.measure), mark)
 
 
 def central(panel: Panel, subject: Quantity, options: Options, quick: bool, whole: bool = False) -> None:

@@ -11,37 +11,20 @@ from matplotlib.colors import to_rgb
 from exactbeta.compare.contrasts import Contrast
 from exactbeta.compare.hypotheses import Comparison
 from exactbeta.exact.inspection import rough
-from exactbeta.measure.head_count import SUMMED_FLIPS
-from exactbeta.measure.measure import Measure
-from exactbeta.model.distribution import Distribution
+from exactbeta.model.cost import is_quick_to_contrast, is_quick_to_predict
 from exactbeta.model.numerals import data_name, decimal
 from exactbeta.model.predictive import Predictive
+from exactbeta.model.prior_names import prior_label
 from exactbeta.plots import marks
 from exactbeta.plots.axes import DEEP, SKY, Panel
 from exactbeta.plots.convolution import of_contrast
 from exactbeta.plots.curves import of_predictive
 from exactbeta.plots.labels import PLAIN
 from exactbeta.plots.options import Options
-from exactbeta.plots.theta import including, name_of
+from exactbeta.plots.theta import including
 
 MOST_MODELS = 20
 LONGEST_MODEL_NAME = 40
-
-
-def _integrals(measure: Measure) -> float:
-    """About what a tail costs, in integrals of a plain beta. A quantile takes some dozens of tails."""
-    slabs = [slab for _, slab in measure.slabs]
-    if any(not 0.05 <= rough(shape) <= 1e10 for slab in slabs for shape in (slab.a, slab.b)):
-        return math.inf
-    return sum(1 if slab.is_plain else 2 for slab in slabs) + len(measure.atoms.points) / 25
-
-
-def _has_quick_quantiles(subject: Predictive | Contrast) -> bool:
-    if isinstance(subject, Contrast):
-        return _integrals(subject.x.measure) * _integrals(subject.y.measure) <= 16
-    measure = subject.measure
-    most_flips = 10**12 if all(slab.is_plain for _, slab in measure.slabs) else 1000
-    return subject.n <= most_flips and _integrals(measure) <= (50 if subject.n <= SUMMED_FLIPS else 4)
 
 
 def predictive(subject: Predictive, axes: Sequence[Axes], options: Options) -> None:
@@ -54,8 +37,8 @@ def predictive(subject: Predictive, axes: Sequence[Axes], options: Options) -> N
         lo, hi = marks.floats(options.shade) if options.shade else (math.inf, math.inf)
         shaded = DEEP if panel.color is SKY else 0.65 * np.array(to_rgb(panel.color))
         panel.bars(shape, [shaded if lo <= k <= hi else panel.color for k in shape.points])
-    panel.note(options.label or f"θ ~ {name_of(Distribution(subject.measure))}")
-    marks.central(panel, subject, options, _has_quick_quantiles(subject), whole=True)
+    panel.note(options.label or f"θ ~ {prior_label(subject.measure)}")
+    marks.central(panel, subject, options, is_quick_to_predict(subject.measure, subject.n), whole=True)
     marks.areas(panel, replace(shape, points=shape.x[:0]), "K", subject.prob, options)
     xlabel = f"K, the number of heads in {subject.n:,} more flip{'s' * (subject.n != 1)}"
     if len(panel.captions) > 1 and axes[0].get_xlabel() != xlabel:
@@ -73,8 +56,14 @@ def contrast(subject: Contrast, axes: Sequence[Axes], options: Options) -> None:
     panel = Panel.begin(axes[0], including(view, options, bounds), options)
     panel.show(shape)
     panel.rules.add(rough(subject.neutral))
-    panel.note(*([options.label] if options.label else [f"X ~ {name_of(subject.x)}", f"Y ~ {name_of(subject.y)}"]))
-    marks.central(panel, subject, options, _has_quick_quantiles(subject))
+    panel.note(
+        *(
+            [options.label]
+            if options.label
+            else [f"X ~ {prior_label(subject.x.measure)}", f"Y ~ {prior_label(subject.y.measure)}"]
+        )
+    )
+    marks.central(panel, subject, options, is_quick_to_contrast(subject.x.measure, subject.y.measure))
     marks.areas(panel, shape, symbol, subject.prob, options)
     panel.finish(title, xlabel, None)
 

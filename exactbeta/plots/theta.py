@@ -1,15 +1,14 @@
 """Pictures over θ: one distribution, an inference in three panels, and an inference overlaid in one."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from exactbeta.exact.inspection import rough
 from exactbeta.model.distribution import Distribution
 from exactbeta.model.inference import Inference
 from exactbeta.model.numerals import equation
+from exactbeta.model.prior_names import LONGEST_LABEL, prior_label
 from exactbeta.plots import marks
 from exactbeta.plots.axes import DEEP, GREY, Panel
 from exactbeta.plots.curves import RESOLUTION, Shape, Span, hull, of_distribution, of_likelihood
@@ -19,20 +18,6 @@ from exactbeta.plots.options import Options
 WHOLE = (0.0, 1.0)
 SPIKE = 0.04  # a curve that fills less of [0, 1] than this is only a spike there
 WORTHWHILE = 4  # a closer view must magnify by this much
-LONGEST_NAME = 60
-
-
-def name_of(distribution: Distribution) -> str:
-    """beta(3,3), as the textbook writes it."""
-    name, count = str(distribution), len(distribution.measure.parts)
-    if count == 1:
-        return name.replace(", ", ",")
-    spans = sorted((rough(slab.lo), rough(slab.hi)) for _, slab in distribution.measure.slabs)
-    if len(spans) == count and all(left[1] <= right[0] for left, right in pairwise(spans)):
-        return f"piecewise({count:,} pieces)"
-    if len(name) > LONGEST_NAME:
-        return f"mixture({count} components)" if spans else f"discrete({count} points)"
-    return name
 
 
 def _width(span: Span) -> float:
@@ -93,7 +78,7 @@ def _mark(panel: Panel, distribution: Distribution, shape: Shape, options: Optio
 
 def distribution(subject: Distribution, axes: Sequence[Axes], options: Options) -> None:
     """One distribution. In an Axes that is in use, the view grows only as much as it must."""
-    shape, name = of_distribution(subject), options.label or name_of(subject)
+    shape, name = of_distribution(subject), options.label or prior_label(subject.measure)
     extent = _extent(shape)
     view = extent if axes[0].has_data() and _width(extent) else _view(shape)
     panel = Panel.begin(axes[0], including(view, options, WHOLE), options)
@@ -109,11 +94,11 @@ def three_panels(inference: Inference, axes: Sequence[Axes], options: Options) -
     wide, close = _views(prior, likelihood, posterior, options)
     top, middle, bottom = (Panel.begin(ax, view, options) for ax, view in zip(axes, (wide, close, close), strict=True))
     top.show(prior)
-    top.note(name_of(inference.prior))
+    top.note(prior_label(inference.prior.measure))
     middle.show(likelihood)
     middle.note(_data(inference))
     bottom.show(posterior)
-    bottom.note(options.label or name_of(inference.posterior), _evidence(inference))
+    bottom.note(options.label or prior_label(inference.posterior.measure), _evidence(inference))
     _mark(bottom, inference.posterior, posterior, options)
     xlabel = _xlabel(bottom, options)
     if close != wide:
@@ -139,8 +124,8 @@ def overlaid(inference: Inference, axes: Sequence[Axes], options: Options) -> No
     tallest = max(prior.masses.max(initial=0), posterior.masses.max(initial=0))
     likelihood = likelihood.scaled(1 / likelihood.height)
     likelihood = likelihood.scaled(1 / likelihood.area if panel.has_density and len(likelihood.x) else tallest or 1)
-    before, after = name_of(inference.prior), options.label or name_of(inference.posterior)
-    short = options.label or len(before + after) <= LONGEST_NAME
+    before, after = prior_label(inference.prior.measure), options.label or prior_label(inference.posterior.measure)
+    short = options.label or len(before + after) <= LONGEST_LABEL
     for shape, color, name, style in (
         (prior, GREY, f"prior: {before}" if short else "prior", {"linestyle": "--", "linewidth": 1.6}),
         (likelihood, DEEP, "likelihood (scaled)", {"linestyle": ":", "linewidth": 1.8, "zorder": 3.5}),

@@ -16,17 +16,17 @@ from exactbeta.derivation.steps import Derivation
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import Exact, theta
 from exactbeta.exact.conditional import conditions_of
-from exactbeta.exact.inspection import free_symbols, is_whole, is_zero
+from exactbeta.exact.inspection import free_symbols, is_zero
 from exactbeta.exact.unevaluated.building import ONE, ZERO, Entry, divided, kernel, over, power, product, times
 from exactbeta.exact.unevaluated.walking import negative, plus
 from exactbeta.measure.conjugacy import exact_update
 from exactbeta.measure.likelihood import Likelihood
 from exactbeta.measure.measure import Measure
-from exactbeta.measure.pieces import Slab
 from exactbeta.model.distribution import Distribution
 from exactbeta.model.inference import Inference
-from exactbeta.model.numerals import number_name
+from exactbeta.model.numerals import counted, data_name
 from exactbeta.model.predictive import Predictive
+from exactbeta.model.prior_names import in_words
 
 LIKELIHOOD = sympy.Function("P(D|·)")
 
@@ -70,28 +70,12 @@ def _symbols(measure: Measure, *numbers: Exact) -> set[Any]:
     return Measure(measure.seeds).symbols | free_symbols([*measure.tilt, *numbers])
 
 
-def _data(data: Likelihood) -> str:
-    def counted(count: Exact, noun: str) -> str:
-        return f"{_spoken(count)} {noun}{'s' * (count.is_symbolic or count != 1)}"
-
-    return f"{counted(data.heads, 'head')} and {counted(data.tails, 'tail')}"
-
-
-def _spoken(x: Exact) -> str:
-    return f"{int(x):,}" if is_whole(x) and x < 10**20 else plain(written(x)).replace(" - ", " − ")
+def _spoken(formula: Exact) -> str:
+    return plain(written(formula)).replace(" - ", " − ")
 
 
 def _kind(measure: Measure) -> str:
-    """A few words for a distribution, to go before "prior" or "distribution"."""
-    pieces = [piece for _, piece in measure.seeds]
-    slabs = [piece for piece in pieces if isinstance(piece, Slab)]
-    if not slabs:
-        return "a discrete" if len(pieces) > 1 else "a one-point"
-    if len(pieces) > 1 or slabs[0].q != (1,):
-        return "a piecewise" if len(slabs) == len(pieces) and not any(slab.is_full for slab in slabs) else "a mixture"
-    shapes = slabs[0].a + measure.tilt[0], slabs[0].b + measure.tilt[1]
-    a, b = (plain(shape.expr) if shape.is_symbolic else number_name(shape) for shape in shapes)
-    return f"a {'' if slabs[0].is_full else 'truncated '}beta({a}, {b})"
+    return in_words(measure, lambda shape: plain(shape.expr))
 
 
 def _likelihood(writer: Writer, data: Likelihood) -> None:
@@ -119,7 +103,7 @@ def _inference(writer: Writer, result: Inference) -> str:
         _posterior_atoms(writer, prior, result, name, evidence)
     if prior.terms:
         _posterior_density(writer, prior, result, name, evidence)
-    return f"The posterior from {_kind(result.prior.measure)} prior, after {_data(result.data)}"
+    return f"The posterior from {_kind(result.prior.measure)} prior, after {data_name(result.data, _spoken)}"
 
 
 def _posterior_atoms(writer: Writer, prior: Prior, result: Inference, name: Any, evidence: Any) -> None:
@@ -226,15 +210,16 @@ def _predictive(writer: Writer, predictive: Predictive) -> str:
     k = fresh("kxyh", symbols, integer=True, nonnegative=True)
     prior = Prior(predictive.measure, symbols | {k})
     writer.state(prior, "The distribution of θ")
+    flips = counted(predictive.flips, "flip", _spoken)
     given_theta, ways = sympy.Function(f"P(K={k}|·)"), sympy.binomial(n, k, evaluate=False)
-    reason = f"For a known θ, the number of heads K in {_spoken(predictive.flips)} flips is binomial."
+    reason = f"For a known θ, the number of heads K in {flips} is binomial."
     writer.assume([sympy.Le(k, n, evaluate=False)])
     exponents = exact_update().exponents(k, n - k)
     writer.define(given_theta(theta), product(ways, kernel(theta, *exponents)), reason)
     definition = Average(prior, *exponents).definition(given_theta)
     writer.define(sympy.Symbol(f"P(K={k})"), definition, "Average that probability over θ.")
     Average(prior, *exponents, factor=ways).write(writer, None, "the binomial probability and the distribution")
-    return f"The number of heads in {_spoken(predictive.flips)} flips, under {_kind(predictive.measure)} distribution"
+    return f"The number of heads in {flips}, under {_kind(predictive.measure)} distribution"
 
 
 def _bayes_factor(writer: Writer, comparison: Comparison) -> str:
@@ -257,7 +242,7 @@ def _bayes_factor(writer: Writer, comparison: Comparison) -> str:
     writer.define(sympy.Symbol("BF_12"), over(*names), reason)
     writer.then(divided(forms[1], forms[0]), "Put in the two evidences, with the second turned upside down.")
     writer.then(short(values[first] / values[second]), "Work out the fraction, in lowest terms.")
-    return f"The Bayes factor of {first} over {second} after {_data(comparison.data)}"
+    return f"The Bayes factor of {first} over {second} after {data_name(comparison.data, _spoken)}"
 
 
 # Each builder writes its steps and returns a title.

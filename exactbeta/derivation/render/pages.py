@@ -15,6 +15,7 @@ from exactbeta.derivation.render.layout import Layout, plain
 from exactbeta.derivation.render.notation import Tex
 from exactbeta.exact import Exact, theta
 from exactbeta.exact.unevaluated.walking import contains
+from exactbeta.model.numerals import significant
 
 LINE = 34.0  # ems; a 10-point article has 34.5
 WIDE_LEFT_SIDE = 11.0
@@ -49,7 +50,7 @@ def _decimal(value: Any) -> str | None:
         return None
     with suppress(*OUT_OF_REACH):
         if not (contains(value, AppliedUndef, sympy.Integral, sympy.Float) or value.free_symbols):
-            return f"{Exact(value):#.4g}".removesuffix(".")
+            return significant(Exact(value))
     return None
 
 

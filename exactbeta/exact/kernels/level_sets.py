@@ -22,7 +22,7 @@ from exactbeta.exact.special.logit import UnitPoint, logistic, logit, split
 class Segment(NamedTuple):
     """An interval on which the curve rises (direction 1), falls (-1) or is flat (0).
 
-    `bottom` and `top` are the heights at its ends. Each is the `floor`, which the flat terms make, plus the `varying` ones.
+    `bottom` and `top` are the heights at its ends. Each is the flat terms' `floor` plus the `varying` terms.
     Heights are compared with the floor cancelled: beside it, the far slopes of a narrow peak would look flat.
     """
 

@@ -1,0 +1,52 @@
+"""What can be shown without a wait. A table or a picture leaves the rest for the user to ask for."""
+
+import math
+from collections import Counter
+
+from exactbeta.exact import Exact
+from exactbeta.exact.inspection import rough
+from exactbeta.measure.head_count import SUMMED_FLIPS
+from exactbeta.measure.measure import Measure
+from exactbeta.model.prior_names import LISTED
+
+SEARCHED_SLABS = 128
+SEARCHED_OVERLAP = 32
+SEARCHED_DEGREE = 100
+SEARCHED_SHAPES = Exact("1e-30"), Exact("1e24")
+
+
+def is_quick_to_search(measure: Measure) -> bool:
+    """Whether the peaks of the density can be found without a wait."""
+    slabs = [slab for _, slab in measure.slabs]
+    spans = Counter((slab.lo.fingerprint, slab.hi.fingerprint) for slab in slabs)
+    least, most = SEARCHED_SHAPES
+    return (
+        len(slabs) <= SEARCHED_SLABS
+        and all(count <= SEARCHED_OVERLAP for count in spans.values())
+        and all(len(slab.q) <= SEARCHED_DEGREE + 1 for slab in slabs)
+        and all(shape.is_symbolic or least <= shape <= most for slab in slabs for shape in (slab.a, slab.b))
+    )
+
+
+def is_quick_to_write(measure: Measure) -> bool:
+    """The formulas of a long symbolic mixture are slow to build, and would not fit."""
+    return len(measure.parts) <= LISTED or not measure.symbols
+
+
+def _integrals(measure: Measure) -> float:
+    """About what a tail costs, in integrals of a plain beta. A quantile takes some dozens of tails."""
+    slabs = [slab for _, slab in measure.slabs]
+    if any(not 0.05 <= rough(shape) <= 1e10 for slab in slabs for shape in (slab.a, slab.b)):
+        return math.inf
+    return sum(1 if slab.is_plain else 2 for slab in slabs) + len(measure.atoms.points) / 25
+
+
+def is_quick_to_contrast(first: Measure, second: Measure) -> bool:
+    """Whether the quantiles of a difference or a ratio are."""
+    return _integrals(first) * _integrals(second) <= 16
+
+
+def is_quick_to_predict(measure: Measure, flips: int) -> bool:
+    """Whether the quantiles of the number of heads are."""
+    most_flips = 10**12 if all(slab.is_plain for _, slab in measure.slabs) else 1000
+    return flips <= most_flips and _integrals(measure) <= (50 if flips <= SUMMED_FLIPS else 4)
