@@ -9,19 +9,37 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from exactbeta.compare.arms import expected_loss, prob_best, prob_greater
-from exactbeta.compare.contrasts import Contrast, difference, ratio
-from exactbeta.compare.hypotheses import Comparison, bayes_factor, compare_models, rope_decision
+from exactbeta.compare import (
+    Comparison,
+    Contrast,
+    bayes_factor,
+    compare_models,
+    difference,
+    expected_loss,
+    prob_best,
+    prob_greater,
+    ratio,
+    rope_decision,
+)
 from exactbeta.errors import ExactBetaError, ImpossibleData, InvalidInput, NoClosedForm, TooLarge, Undecided
 from exactbeta.exact import Exact, theta
-from exactbeta.model.distribution import Distribution
-from exactbeta.model.inference import Inference, infer
-from exactbeta.model.predictive import Predictive
-from exactbeta.model.priors import beta, discrete, mixture, piecewise, point
+from exactbeta.model import (
+    Distribution,
+    Inference,
+    Predictive,
+    beta,
+    beta_from_mean,
+    beta_from_mode,
+    beta_from_quantiles,
+    discrete,
+    infer,
+    mixture,
+    piecewise,
+    point,
+)
 
 if TYPE_CHECKING:
     from exactbeta.derivation import Derivation, Step, derive
-    from exactbeta.model.elicitation import beta_from_mean, beta_from_mode, beta_from_quantiles
     from exactbeta.plots import plot
 
 # Loaded on first use, so that a program pays only for what it calls.
@@ -29,9 +47,6 @@ _LAZY = {
     "Derivation": "derivation",
     "Step": "derivation",
     "derive": "derivation",
-    "beta_from_mean": "model.elicitation",
-    "beta_from_mode": "model.elicitation",
-    "beta_from_quantiles": "model.elicitation",
     "plot": "plots",
 }
 

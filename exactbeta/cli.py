@@ -124,7 +124,7 @@ def _run(options: argparse.Namespace) -> str:
         if picture and document and picture.path == document.path:
             raise InvalidInput(f"{picture.name} and {document.name} are the same file; give each its own")
         if picture:
-            from exactbeta.plots.files import render
+            from exactbeta.plots import render
 
             picture.write(render(result, options.plot, mass=options.mass))
         if document:

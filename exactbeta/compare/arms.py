@@ -8,12 +8,9 @@ from typing import Any
 from exactbeta import limits
 from exactbeta.compare.exceedance import above, need_numbers, tied
 from exactbeta.errors import InvalidInput, TooLarge
-from exactbeta.exact import Exact
-from exactbeta.exact.arithmetic import ONE, ZERO, dot, total
-from exactbeta.exact.inspection import is_zero, rough, same
-from exactbeta.measure.measure import Measure
-from exactbeta.measure.overlap import against_cdfs, oriented
-from exactbeta.model.distribution import Distribution, checked
+from exactbeta.exact import ONE, ZERO, Exact, dot, is_zero, rough, same, total
+from exactbeta.measure import Measure, against_cdfs, oriented
+from exactbeta.model import Distribution, checked
 
 
 def prob_greater(x: Distribution, y: Distribution) -> Exact:

@@ -9,23 +9,23 @@ from typing import Any, ClassVar
 from exactbeta import limits
 from exactbeta.compare.exceedance import above, need_numbers, tied
 from exactbeta.errors import InvalidInput, NoClosedForm, TooLarge
-from exactbeta.exact import Exact
-from exactbeta.exact.arithmetic import HALF, INFINITY, ONE, ZERO, dot, total
-from exactbeta.exact.inspection import is_infinite, is_zero, rough, same
-from exactbeta.exact.kernels import polynomials
-from exactbeta.exact.kernels.integrals import Integral
-from exactbeta.exact.kernels.kernel import Kernel, Term
-from exactbeta.exact.kernels.roots import Inverse
-from exactbeta.exact.ordering import distinct
+from exactbeta.exact import HALF, INFINITY, ONE, ZERO, Exact, distinct, dot, is_infinite, is_zero, rough, same, total
+from exactbeta.exact.kernels import Integral, Inverse, Kernel, Term, polynomials
 from exactbeta.lazy import lazy
-from exactbeta.measure import quantiles
-from exactbeta.measure.measure import Measure
-from exactbeta.measure.overlap import SAME, Line, against_density, area, oriented
-from exactbeta.measure.pieces import Atom, Piece
-from exactbeta.measure.regions import Interval, joined
-from exactbeta.model import arguments
-from exactbeta.model.distribution import Distribution, checked
-from exactbeta.model.quantity import Answer, Quantity, exactly_on_arrays
+from exactbeta.measure import (
+    SAME,
+    Atom,
+    Interval,
+    Line,
+    Measure,
+    Piece,
+    against_density,
+    area,
+    joined,
+    oriented,
+    quantiles,
+)
+from exactbeta.model import Answer, Distribution, Quantity, arguments, checked, exactly_on_arrays
 
 
 @dataclass(frozen=True, repr=False)

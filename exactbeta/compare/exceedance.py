@@ -1,12 +1,8 @@
 """The chance that one independent quantity is above another, after a change of scale."""
 
 from exactbeta.errors import NoClosedForm
-from exactbeta.exact import Exact
-from exactbeta.exact.arithmetic import ONE, ZERO, dot
-from exactbeta.exact.inspection import is_whole, rough, same
-from exactbeta.measure.measure import Measure
-from exactbeta.measure.overlap import SAME, Line, against_cdfs, exceeds, is_ahead, oriented
-from exactbeta.measure.pieces import Slab
+from exactbeta.exact import ONE, ZERO, Exact, dot, is_whole, rough, same
+from exactbeta.measure import SAME, Line, Measure, Slab, against_cdfs, exceeds, is_ahead, oriented
 
 SUMMED_PAIRS = 64
 

@@ -7,21 +7,10 @@ from typing import Any, Literal
 
 from exactbeta.compare.contrasts import Contrast
 from exactbeta.errors import ImpossibleData, InvalidInput
-from exactbeta.exact import Exact
-from exactbeta.exact.arithmetic import INFINITY, ONE, ZERO, total
-from exactbeta.exact.conditional import conditions_of, given, required, requiring
-from exactbeta.exact.conditions import Kind
-from exactbeta.exact.inspection import is_zero
+from exactbeta.exact import INFINITY, ONE, ZERO, Exact, Kind, conditions_of, given, is_zero, required, requiring, total
 from exactbeta.lazy import lazy
-from exactbeta.measure.likelihood import Likelihood
-from exactbeta.measure.weights import normalised
-from exactbeta.model import arguments
-from exactbeta.model.distribution import Distribution, checked
-from exactbeta.model.flips import read_data
-from exactbeta.model.inference import Inference
-from exactbeta.model.numerals import brief, data_name
-from exactbeta.model.priors import mixture
-from exactbeta.model.tables import Table
+from exactbeta.measure import Likelihood, normalised
+from exactbeta.model import Distribution, Inference, Table, arguments, brief, checked, data_name, mixture, read_data
 
 
 def _evidence(prior: Distribution, data: Likelihood) -> Exact:

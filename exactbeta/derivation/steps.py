@@ -7,12 +7,11 @@ from typing import Any
 
 import sympy
 
-from exactbeta.derivation.check import checker
-from exactbeta.derivation.check.as_printed import with_fractions
+from exactbeta.derivation.check import checker, read_relations
 from exactbeta.derivation.render import pages
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import read
-from exactbeta.exact.unevaluated.walking import built
+from exactbeta.exact.unevaluated import built
 
 
 @dataclass(frozen=True, repr=False)
@@ -52,23 +51,6 @@ class Step:
     def __repr__(self) -> str:
         options = ", given=True" * bool(self.given) + f", where={list(self.where)}" * bool(self.where)
         return f"Step({pages.equation(self)}, {self.reason!r}{options})"
-
-
-def read_relations(where: Any) -> tuple[Any, ...]:
-    """One sympy relation or several. One that assumptions have already settled is left out."""
-    relations = tuple(where) if isinstance(where, list | tuple | set) else (where,)
-    relations = tuple(relation for relation in relations if relation is not True and relation is not sympy.true)
-    for relation in relations:
-        if not isinstance(relation, sympy.Basic) or not all(map(_is_relation, sympy.And.make_args(relation))):
-            raise InvalidInput(
-                f"where has {reprlib.repr(relation)}; give inequalities that can hold, such as [a > 1], "
-                "or Contains(n, Integers)"
-            )
-    return tuple(map(with_fractions, relations))
-
-
-def _is_relation(part: Any) -> bool:
-    return isinstance(part, sympy.Rel) or (isinstance(part, sympy.Contains) and part.args[1] is sympy.S.Integers)
 
 
 @dataclass

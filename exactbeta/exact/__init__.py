@@ -1,6 +1,51 @@
 """Exact and certified real numbers. This layer is the only one that uses FLINT, and knows nothing of Bayes."""
 
-from exactbeta.exact.number import Exact, read, read_count
-from exactbeta.exact.symbols import theta
+from exactbeta.exact import equality, real_functions, symbolic
+from exactbeta.exact.arithmetic import HALF, INFINITY, ONE, ZERO, beta_ratio, binary, binomial, dot, lower_tail, total
+from exactbeta.exact.columns import Column, column
+from exactbeta.exact.conditional import (
+    Bindings,
+    as_number,
+    conditions_of,
+    given,
+    has_cases,
+    put_in,
+    required,
+    requiring,
+    unwrapped,
+    with_cases,
+)
+from exactbeta.exact.conditions import NONE, Condition, Conditions, Kind, naming, remaining
+from exactbeta.exact.decide import accurate
+from exactbeta.exact.graph import fingerprint, ratio, rational_formula
+from exactbeta.exact.inspection import (
+    closed_form,
+    free_symbols,
+    is_infinite,
+    is_plainly_positive,
+    is_short_rational,
+    is_whole,
+    is_zero,
+    negligible,
+    real,
+    rough,
+    same,
+    short_fraction,
+)
+from exactbeta.exact.number import Exact, read, read_count, wrap
+from exactbeta.exact.ordering import distinct, ordered
+from exactbeta.exact.parse_floats import TYPED_DIGITS, is_near
+from exactbeta.exact.ratios import MAX_BITS
+from exactbeta.exact.recurrences import hypergeometric_sum, step, two_routes
+from exactbeta.exact.rounding import from_decimal
+from exactbeta.exact.symbols import canonical, theta
 
-__all__ = ["Exact", "read", "read_count", "theta"]
+__all__ = [
+    "HALF", "INFINITY", "MAX_BITS", "NONE", "ONE", "TYPED_DIGITS", "ZERO", "Bindings", "Column", "Condition",
+    "Conditions", "Exact", "Kind", "accurate", "as_number", "beta_ratio", "binary", "binomial", "canonical",
+    "closed_form", "column", "conditions_of", "distinct", "dot", "equality", "fingerprint", "free_symbols",
+    "from_decimal", "given", "has_cases", "hypergeometric_sum", "is_infinite", "is_near", "is_plainly_positive",
+    "is_short_rational", "is_whole", "is_zero", "lower_tail", "naming", "negligible", "ordered", "put_in", "ratio",
+    "rational_formula", "read", "read_count", "real", "real_functions", "remaining", "required", "requiring", "rough",
+    "same", "short_fraction", "step", "symbolic", "theta", "total", "two_routes", "unwrapped", "with_cases", "wrap",
+]  # fmt: skip

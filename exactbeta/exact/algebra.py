@@ -12,12 +12,13 @@ from flint import arb, ctx, fmpq, fmpz
 
 from exactbeta.exact.graph import Formulas, Node, Real, ball, precision, ratio, rational_formula, size
 from exactbeta.exact.ratios import Ratio, ratio_product, ratio_sum
-from exactbeta.exact.special import gamma_ratios
-from exactbeta.exact.special.balls import guard_bits, log_beta
-from exactbeta.exact.unevaluated.held_functions import Power, beta_formula
+from exactbeta.exact.special import gamma_ratios, guard_bits, log_beta
+from exactbeta.exact.unevaluated import Power, beta_formula
 from exactbeta.lazy import lazy
 
-ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
+ZERO: fmpq = fmpq(0)
+ONE: fmpq = fmpq(1)
+HALF: fmpq = fmpq(1, 2)
 EAGER_BITS = 2**14  # a rational that outgrows this becomes a node, and arithmetic on it is put off
 EAGER_POWER_BITS = 2**11
 MANY_BITS = 4000  # past this, exact binary splitting beats working in balls

@@ -11,11 +11,10 @@ from flint import fmpq
 
 from exactbeta.errors import ExactBetaError, Undecided
 from exactbeta.exact import conditions, decide, formatting, symbolic
-from exactbeta.exact.proof import identity
-from exactbeta.exact.proof.facts import Claim, claims_of
+from exactbeta.exact.proof import Claim, claims_of, identity
 from exactbeta.exact.symbolic import Value
 from exactbeta.exact.symbols import canonical, theta
-from exactbeta.exact.unevaluated.walking import parts
+from exactbeta.exact.unevaluated import parts
 
 Point = dict[str, Value]
 TRIALS = 24

@@ -14,10 +14,16 @@ from exactbeta.exact.algebra import HALF, MANY_BITS, ONE, ZERO, Beta, Product, S
 from exactbeta.exact.decide import FIRST_BITS, accurate, enclose, sign
 from exactbeta.exact.graph import Formulas, Node, Real, ball, precision, ratio
 from exactbeta.exact.ratios import Ratio
-from exactbeta.exact.special.balls import guard_bits
-from exactbeta.exact.special.incomplete_beta import check_shapes, exact_series, is_upper, tails
-from exactbeta.exact.special.logit import UnitPoint
-from exactbeta.exact.special.series import PartialSum, Terms
+from exactbeta.exact.special import (
+    PartialSum,
+    Terms,
+    UnitPoint,
+    check_shapes,
+    exact_series,
+    guard_bits,
+    is_upper,
+    tails,
+)
 
 ELEMENTARY: dict[Any, Callable[..., arb]] = {
     sympy.pi: arb.pi,

@@ -11,7 +11,7 @@ from exactbeta.exact.graph import Formulas, Node, Real
 from exactbeta.exact.inspection import real
 from exactbeta.exact.number import Exact, wrap
 from exactbeta.exact.ratios import Ratio
-from exactbeta.exact.special.series import PartialSum, Terms
+from exactbeta.exact.special import PartialSum, Terms
 from exactbeta.lazy import lazy
 
 

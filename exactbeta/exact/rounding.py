@@ -13,7 +13,7 @@ from exactbeta.errors import TooLarge, Undecided
 from exactbeta.exact.algebra import HALF, add, multiply, scaled, subtract
 from exactbeta.exact.decide import FIRST_BITS, accurate, enclose, sign
 from exactbeta.exact.graph import Node, Real, precision
-from exactbeta.exact.special.balls import magnitude
+from exactbeta.exact.special import magnitude
 
 T = TypeVar("T")
 

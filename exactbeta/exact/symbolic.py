@@ -16,7 +16,7 @@ from exactbeta.exact.cases import Cases, ordinary_case
 from exactbeta.exact.graph import Real, ball, formula, precision
 from exactbeta.exact.parse_floats import read_binary
 from exactbeta.exact.symbols import canonical, theta
-from exactbeta.exact.unevaluated.held_functions import Power, beta_formula
+from exactbeta.exact.unevaluated import Power, beta_formula
 
 Value: TypeAlias = Real | sympy.Expr
 Environment: TypeAlias = Mapping[Any, Value]

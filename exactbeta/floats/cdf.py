@@ -12,16 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactbeta.errors import InvalidInput
-from exactbeta.exact import Exact
-from exactbeta.exact.inspection import is_zero
-from exactbeta.exact.kernels.polynomials import value_at
+from exactbeta.exact import Exact, is_zero
+from exactbeta.exact.kernels import value_at
 from exactbeta.floats.arrays import Sums, in_blocks
 from exactbeta.floats.density import Curve
 from exactbeta.floats.quadrature import Panels
 from exactbeta.floats.scalars import Floats, Remembered
 from exactbeta.lazy import lazy
-from exactbeta.measure.measure import Measure
-from exactbeta.measure.pieces import Slab
+from exactbeta.measure import Measure, Slab
 
 
 class FloatSlab:

@@ -8,11 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from exactbeta.exact import Exact
-from exactbeta.exact.arithmetic import ONE, total
-from exactbeta.exact.inspection import is_zero, rough
-from exactbeta.exact.kernels.kernel import Kernel
-from exactbeta.exact.kernels.polynomials import Polynomial, complex_roots
+from exactbeta.exact import ONE, Exact, is_zero, rough, total
+from exactbeta.exact.kernels import Kernel, Polynomial, complex_roots
 from exactbeta.floats.arrays import UNDERFLOW, exp
 from exactbeta.floats.logs import log1pmx, log_ratio
 from exactbeta.floats.scalars import Floats, Remembered, split

@@ -11,15 +11,12 @@ import numpy as np
 from numpy.random import Generator
 
 from exactbeta.errors import InvalidInput, NoClosedForm, TooLarge
-from exactbeta.exact import read_count
-from exactbeta.exact.arithmetic import ONE, binary
+from exactbeta.exact import ONE, binary, read_count
 from exactbeta.floats.arrays import BLOCK, exp
 from exactbeta.floats.density import fits
 from exactbeta.floats.quadrature import Panels, subdivided, widths
 from exactbeta.floats.scalars import Floats, each
-from exactbeta.measure.measure import Measure
-from exactbeta.measure.pieces import Atom, Piece, Slab
-from exactbeta.measure.quantiles import quantile
+from exactbeta.measure import Atom, Measure, Piece, Slab, quantile
 
 Sampler = Callable[[Generator, int], Floats]
 NUMPY_SHAPES = 1e-100, 1e10  # past these, rounding bends the acceptance tests inside Generator.beta

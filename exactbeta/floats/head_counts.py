@@ -5,8 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from exactbeta.exact import Exact
-from exactbeta.exact.arithmetic import ONE
+from exactbeta.exact import ONE, Exact
 from exactbeta.floats.arrays import UNDERFLOW, Sums, exp, first_reaching, in_blocks
 from exactbeta.floats.density import fits
 from exactbeta.floats.interpolation import interpolated
@@ -16,9 +15,7 @@ from exactbeta.floats.quantiles import NEAR
 from exactbeta.floats.scalars import Floats, Indices, Remembered, each, nearest, split
 from exactbeta.floats.update import float_update
 from exactbeta.lazy import lazy
-from exactbeta.measure.head_count import HeadCount
-from exactbeta.measure.measure import Measure
-from exactbeta.measure.pieces import Atom, Piece, Slab
+from exactbeta.measure import Atom, HeadCount, Measure, Piece, Slab
 
 TABLE_FLIPS = 2**22  # up to this n the tails are sums over the whole table
 FEW = 48  # points, below which interpolation saves nothing

@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from exactbeta.exact.arithmetic import ONE
+from exactbeta.exact import ONE
 from exactbeta.floats.arrays import UNDERFLOW, Sums, exp, in_blocks, two_sum
 from exactbeta.floats.density import Curve
 from exactbeta.floats.scalars import Floats, Indices, split
-from exactbeta.measure.pieces import Slab
+from exactbeta.measure import Slab
 
 NODES, WEIGHTS = np.polynomial.legendre.leggauss(10)
 NODES, WEIGHTS = (NODES[:, None] + 1) / 2, WEIGHTS[:, None] / 2

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from exactbeta.exact import Exact
-from exactbeta.exact.arithmetic import binary
+from exactbeta.exact import Exact, binary
 from exactbeta.floats.arrays import first_reaching, in_blocks
 from exactbeta.floats.cdf import FloatMeasure
 from exactbeta.floats.scalars import Floats, Indices, each

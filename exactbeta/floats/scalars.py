@@ -8,11 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from exactbeta.exact import Exact, read
-from exactbeta.exact.arithmetic import INFINITY, binary
-from exactbeta.exact.decide import accurate
-from exactbeta.exact.inspection import is_infinite, real, rough, short_fraction
-from exactbeta.exact.parse_floats import is_near
+from exactbeta.exact import INFINITY, Exact, accurate, binary, is_infinite, is_near, read, real, rough, short_fraction
 from exactbeta.floats import parse_arrays
 from exactbeta.floats.parse_arrays import is_narrow
 

@@ -12,17 +12,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import sympy
 
-from exactbeta.exact import Exact
-from exactbeta.exact.conditional import has_cases
-from exactbeta.exact.number import wrap
-from exactbeta.exact.parse_floats import is_near
+from exactbeta.exact import Exact, has_cases, is_near, wrap
 from exactbeta.floats.arrays import UNDERFLOW, exp
 from exactbeta.floats.logs import log_binomial_term, log_front, log_powers
 from exactbeta.floats.scalars import Floats
 from exactbeta.floats.update import float_update
-from exactbeta.measure.likelihood import Likelihood
-from exactbeta.measure.measure import Measure
-from exactbeta.measure.pieces import Atom
+from exactbeta.measure import Atom, Likelihood, Measure
 
 Evaluate = Callable[[Exact], Any]
 FLOAT_SHAPES = 1e6  # past this, rounding a shape or its product with θ would cost more than three digits

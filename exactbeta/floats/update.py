@@ -9,7 +9,7 @@ import sympy
 from exactbeta.exact import theta
 from exactbeta.floats.logs import log_beta_ratio, log_binomial_term, log_choices
 from exactbeta.floats.scalars import Floats
-from exactbeta.measure.conjugacy import a, as_beta_ratio, b, f, m, n, update, z
+from exactbeta.measure import conjugacy
 
 _ROUTINES = {routine.__name__: routine for routine in (log_beta_ratio, log_binomial_term, log_choices)}
 
@@ -31,13 +31,14 @@ def _function(arguments: tuple[Any, ...], formula: Any) -> Any:
 
 @cache
 def float_update() -> FloatUpdate:
-    derived = update()
+    derived = conjugacy.update()
+    a, b, z, f, m, n = conjugacy.a, conjugacy.b, conjugacy.z, conjugacy.f, conjugacy.m, conjugacy.n
     y, log_x, log_y, cross, excess = sympy.symbols("y log_x log_y cross excess")
     beta_ratio, binomial_term, choices = map(sympy.Function, _ROUTINES)
     logarithm = sympy.expand_log(sympy.log(derived.powers), force=True)
     logarithm = logarithm.xreplace({sympy.log(theta): log_x, sympy.log(1 - theta): log_y})
     # The ratio is given the steps between its shapes, since a float a + m may have lost all of m.
-    ratio: Any = as_beta_ratio(derived.evidence)
+    ratio: Any = conjugacy.as_beta_ratio(derived.evidence)
     p, q, start_p, start_q = ratio.args
     log_evidence = beta_ratio(start_p, start_q, p - start_p, q - start_q, cross)
     # The routines work with the exponents and their callers with the counts; sympy cancels what the two share.

@@ -4,9 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from exactbeta.exact import Exact
-from exactbeta.exact.arithmetic import ZERO
-from exactbeta.exact.ordering import ordered
+from exactbeta.exact import ZERO, Exact, ordered
 from exactbeta.lazy import lazy
 from exactbeta.measure.pieces import Atom, Part
 

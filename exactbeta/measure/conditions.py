@@ -1,9 +1,6 @@
 """What a measure needs of its symbols, beyond the range of each argument."""
 
-from exactbeta.exact.arithmetic import total
-from exactbeta.exact.conditional import required
-from exactbeta.exact.conditions import Conditions, Kind
-from exactbeta.exact.inspection import free_symbols, is_zero
+from exactbeta.exact import Conditions, Kind, free_symbols, is_zero, required, total
 from exactbeta.measure.measure import Measure
 
 

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 
 import sympy
 
-from exactbeta.exact import Exact, theta
-from exactbeta.exact.arithmetic import beta_ratio
+from exactbeta.exact import Exact, beta_ratio, theta
 
 a, b = sympy.symbols("a b", positive=True)
 z, f, m, n = sympy.symbols("z f m n", integer=True, nonnegative=True)

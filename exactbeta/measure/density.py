@@ -5,11 +5,8 @@ from typing import Any
 
 import sympy
 
-from exactbeta.exact import Exact
-from exactbeta.exact.arithmetic import dot
-from exactbeta.exact.inspection import closed_form
-from exactbeta.exact.kernels.kernel import Kernel, Term
-from exactbeta.exact.kernels.polynomials import to_formula
+from exactbeta.exact import Exact, closed_form, dot
+from exactbeta.exact.kernels import Kernel, Term, to_formula
 from exactbeta.lazy import lazy
 from exactbeta.measure.pieces import Slab
 

@@ -1,9 +1,7 @@
 """Whether two measures are the same distribution."""
 
-from exactbeta.exact import Exact, theta
-from exactbeta.exact.conditional import as_number
-from exactbeta.exact.inspection import same
-from exactbeta.exact.kernels.kernel import cells
+from exactbeta.exact import Exact, as_number, same, theta
+from exactbeta.exact.kernels import cells
 from exactbeta.measure.measure import Measure
 from exactbeta.measure.pieces import Atom
 

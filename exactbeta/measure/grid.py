@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from exactbeta.exact import Exact
-from exactbeta.exact.columns import Column, column
-from exactbeta.exact.inspection import is_whole
+from exactbeta.exact import Column, Exact, column, is_whole
 from exactbeta.measure.conjugacy import exact_update
 from exactbeta.measure.pieces import Atom, Part
 

@@ -5,10 +5,21 @@ import math
 import sympy
 
 from exactbeta.errors import NoClosedForm
-from exactbeta.exact import Exact
-from exactbeta.exact.arithmetic import HALF, ONE, ZERO, binomial, lower_tail, total
-from exactbeta.exact.inspection import is_infinite, is_zero, rough, same
-from exactbeta.exact.recurrences import step, two_routes
+from exactbeta.exact import (
+    HALF,
+    ONE,
+    ZERO,
+    Exact,
+    binomial,
+    is_infinite,
+    is_zero,
+    lower_tail,
+    rough,
+    same,
+    step,
+    total,
+    two_routes,
+)
 from exactbeta.measure.conjugacy import evidence_step
 from exactbeta.measure.likelihood import Likelihood
 from exactbeta.measure.measure import Measure

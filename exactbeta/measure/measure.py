@@ -5,15 +5,24 @@ from contextlib import suppress
 from typing import Any
 
 from exactbeta.errors import Undecided
-from exactbeta.exact import Exact
-from exactbeta.exact.arithmetic import HALF, ONE, ZERO, dot, total
-from exactbeta.exact.conditional import conditions_of
-from exactbeta.exact.conditions import NONE, Conditions
-from exactbeta.exact.graph import fingerprint
-from exactbeta.exact.inspection import free_symbols, is_zero, rough, same
-from exactbeta.exact.kernels.kernel import edges
-from exactbeta.exact.kernels.level_sets import Segment, segments, symmetrised
-from exactbeta.exact.ordering import distinct
+from exactbeta.exact import (
+    HALF,
+    NONE,
+    ONE,
+    ZERO,
+    Conditions,
+    Exact,
+    conditions_of,
+    distinct,
+    dot,
+    fingerprint,
+    free_symbols,
+    is_zero,
+    rough,
+    same,
+    total,
+)
+from exactbeta.exact.kernels import Segment, edges, segments, symmetrised
 from exactbeta.lazy import lazy
 from exactbeta.measure import weights
 from exactbeta.measure.atoms import Atoms

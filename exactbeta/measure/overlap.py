@@ -4,15 +4,23 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from exactbeta.exact import Exact
-from exactbeta.exact.arithmetic import HALF, INFINITY, ONE, ZERO
-from exactbeta.exact.inspection import is_short_rational, is_whole, is_zero, rough, same
-from exactbeta.exact.kernels.integrals import Integral, Integrand
-from exactbeta.exact.kernels.kernel import Kernel, Term, covering, edges
-from exactbeta.exact.kernels.logit_series import Restriction
-from exactbeta.exact.number import wrap
-from exactbeta.exact.ordering import distinct
-from exactbeta.exact.recurrences import hypergeometric_sum, two_routes
+from exactbeta.exact import (
+    HALF,
+    INFINITY,
+    ONE,
+    ZERO,
+    Exact,
+    distinct,
+    hypergeometric_sum,
+    is_short_rational,
+    is_whole,
+    is_zero,
+    rough,
+    same,
+    two_routes,
+    wrap,
+)
+from exactbeta.exact.kernels import Integral, Integrand, Kernel, Restriction, Term, covering, edges
 from exactbeta.measure.measure import Measure
 from exactbeta.measure.pieces import Slab
 

@@ -10,11 +10,8 @@ from typing import Any
 
 import sympy
 
-from exactbeta.exact import Exact
-from exactbeta.exact.arithmetic import ONE, ZERO
-from exactbeta.exact.inspection import closed_form
-from exactbeta.exact.kernels import polynomials
-from exactbeta.exact.kernels.kernel import Kernel
+from exactbeta.exact import ONE, ZERO, Exact, closed_form
+from exactbeta.exact.kernels import Kernel, polynomials
 from exactbeta.measure.conjugacy import exact_update
 
 

@@ -8,11 +8,8 @@ from statistics import NormalDist
 from typing import Protocol
 
 from exactbeta.errors import NoClosedForm
-from exactbeta.exact import Exact
-from exactbeta.exact.arithmetic import HALF
-from exactbeta.exact.inspection import is_zero, rough, same
-from exactbeta.exact.kernels.kernel import covering
-from exactbeta.exact.kernels.roots import AreaInverse, Inverse, is_root, solved_by
+from exactbeta.exact import HALF, Exact, is_zero, rough, same
+from exactbeta.exact.kernels import AreaInverse, Inverse, covering, is_root, solved_by
 from exactbeta.measure.measure import Measure
 
 

@@ -7,13 +7,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from exactbeta.errors import InvalidInput, NoClosedForm, Undecided
-from exactbeta.exact import Exact
-from exactbeta.exact.arithmetic import HALF, ONE, ZERO, total
-from exactbeta.exact.inspection import is_zero, same
-from exactbeta.exact.kernels.kernel import Kernel
-from exactbeta.exact.kernels.level_sets import Cut, Segment, cut_of
-from exactbeta.exact.kernels.one_peak import Peak, peak_of
-from exactbeta.exact.ordering import distinct, ordered
+from exactbeta.exact import HALF, ONE, ZERO, Exact, distinct, is_zero, ordered, same, total
+from exactbeta.exact.kernels import Cut, Kernel, Peak, Segment, cut_of, peak_of
 from exactbeta.measure.measure import Measure
 from exactbeta.measure.pieces import Slab
 from exactbeta.measure.quantiles import quantile

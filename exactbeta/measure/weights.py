@@ -2,10 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from exactbeta.exact import Exact
-from exactbeta.exact.arithmetic import dot, total
-from exactbeta.exact.inspection import is_short_rational, negligible
-from exactbeta.exact.ordering import ordered
+from exactbeta.exact import Exact, dot, is_short_rational, negligible, ordered, total
 
 
 def dominant(masses: list[Exact]) -> int | None:

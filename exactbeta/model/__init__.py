@@ -1,1 +1,34 @@
-"""Priors, Bayes' rule and the questions that a distribution answers."""
+"""The public objects: they read arguments, ask `measure` or `floats`, and show the answers."""
+
+from exactbeta.model import arguments
+from exactbeta.model.cost import is_quick_to_contrast, is_quick_to_predict, is_quick_to_search
+from exactbeta.model.distribution import Distribution, checked
+from exactbeta.model.elicitation import beta_from_mean, beta_from_mode, beta_from_quantiles
+from exactbeta.model.flips import read_data
+from exactbeta.model.inference import Inference, infer
+from exactbeta.model.numerals import (
+    brief,
+    count_name,
+    counted,
+    data_name,
+    decimal,
+    equation,
+    interval_ends,
+    number_name,
+    percent,
+    significant,
+)
+from exactbeta.model.predictive import Predictive
+from exactbeta.model.prior_names import LONGEST_LABEL, in_words, prior_label
+from exactbeta.model.priors import beta, discrete, mixture, piecewise, point
+from exactbeta.model.quantity import Answer, Quantity, exactly_on_arrays
+from exactbeta.model.summary import densest_runs, region_name
+from exactbeta.model.tables import Table
+
+__all__ = [
+    "LONGEST_LABEL", "Answer", "Distribution", "Inference", "Predictive", "Quantity", "Table", "arguments", "beta",
+    "beta_from_mean", "beta_from_mode", "beta_from_quantiles", "brief", "checked", "count_name", "counted", "data_name",
+    "decimal", "densest_runs", "discrete", "equation", "exactly_on_arrays", "in_words", "infer", "interval_ends",
+    "is_quick_to_contrast", "is_quick_to_predict", "is_quick_to_search", "mixture", "number_name", "percent",
+    "piecewise", "point", "prior_label", "read_data", "region_name", "significant",
+]  # fmt: skip

@@ -11,10 +11,19 @@ import sympy
 
 from exactbeta import limits
 from exactbeta.errors import InvalidInput, NoClosedForm, TooLarge
-from exactbeta.exact import Exact, read, read_count, theta
-from exactbeta.exact.arithmetic import ONE, ZERO
-from exactbeta.exact.conditional import conditions_of, given, requiring
-from exactbeta.exact.inspection import is_infinite, is_plainly_positive
+from exactbeta.exact import (
+    ONE,
+    ZERO,
+    Exact,
+    conditions_of,
+    given,
+    is_infinite,
+    is_plainly_positive,
+    read,
+    read_count,
+    requiring,
+    theta,
+)
 
 
 def is_array(value: Any) -> bool:

@@ -4,12 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from exactbeta.errors import ImpossibleData, InvalidInput
-from exactbeta.exact import Exact
-from exactbeta.exact.conditional import Bindings, put_in, unwrapped
-from exactbeta.exact.conditions import naming, remaining
-from exactbeta.exact.inspection import is_zero
-from exactbeta.measure.measure import Measure
-from exactbeta.measure.pieces import Atom, Piece, Slab
+from exactbeta.exact import Bindings, Exact, is_zero, naming, put_in, remaining, unwrapped
+from exactbeta.measure import Atom, Measure, Piece, Slab
 from exactbeta.model import arguments
 
 

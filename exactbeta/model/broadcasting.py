@@ -11,10 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exactbeta.errors import InvalidInput
-from exactbeta.exact.symbols import canonical
-from exactbeta.floats import parse_arrays, sweeps
-from exactbeta.floats.arrays import in_blocks
-from exactbeta.floats.scalars import Floats, each, from_mpf, read_beside, read_narrow, to_mpf
+from exactbeta.exact import canonical
+from exactbeta.floats import Floats, each, from_mpf, in_blocks, parse_arrays, read_beside, read_narrow, sweeps, to_mpf
 from exactbeta.lazy import lazy
 from exactbeta.model import arguments
 from exactbeta.model.routes import Question, symbol_names

@@ -3,10 +3,8 @@
 import math
 from collections import Counter
 
-from exactbeta.exact import Exact
-from exactbeta.exact.inspection import rough
-from exactbeta.measure.head_count import SUMMED_FLIPS
-from exactbeta.measure.measure import Measure
+from exactbeta.exact import Exact, rough
+from exactbeta.measure import SUMMED_FLIPS, Measure
 from exactbeta.model.prior_names import LISTED
 
 SEARCHED_SLABS = 128

@@ -8,19 +8,22 @@ from typing import Any
 import sympy
 
 from exactbeta.errors import InvalidInput
-from exactbeta.exact import Exact, theta
-from exactbeta.exact.arithmetic import HALF, ONE
-from exactbeta.exact.conditional import Bindings, conditions_of, given
-from exactbeta.exact.conditions import Conditions
-from exactbeta.exact.inspection import closed_form
+from exactbeta.exact import HALF, ONE, Bindings, Conditions, Exact, closed_form, conditions_of, given, theta
+from exactbeta.floats import draw
 from exactbeta.lazy import lazy
-from exactbeta.measure import quantiles, regions
-from exactbeta.measure.conditions import support_conditions, with_mass
-from exactbeta.measure.equivalence import equivalent, equivalent_hash
-from exactbeta.measure.measure import Measure
-from exactbeta.measure.pieces import Slab
+from exactbeta.measure import (
+    Measure,
+    Slab,
+    equivalent,
+    equivalent_hash,
+    quantiles,
+    regions,
+    support_conditions,
+    with_mass,
+)
 from exactbeta.model import arguments
 from exactbeta.model.binding import bound_measure
+from exactbeta.model.lambdify import distribution_function
 from exactbeta.model.predictive import Predictive
 from exactbeta.model.prior_names import call_name
 from exactbeta.model.quantity import EXTENT, Answer, Quantity
@@ -99,8 +102,6 @@ class Distribution(Quantity):
 
     def lambdify(self, name: str = "pdf", backend: str = "numpy") -> Callable[..., Any]:
         """A question as a function for "numpy" or "mpmath". It takes θ or p first, and free symbols by name."""
-        from exactbeta.model.lambdify import distribution_function
-
         return distribution_function(self, name, backend)
 
     def _function(self, name: str) -> Callable[..., Any]:
@@ -196,8 +197,6 @@ class Distribution(Quantity):
 
     def rvs(self, size: Any = None, *, rng: Any = None) -> Any:
         """Random draws as floats. `rng` is a seed or a NumPy `Generator`."""
-        from exactbeta.floats.draws import draw
-
         return draw(self.measure, size, rng)
 
     def predictive(self, n: Any) -> Predictive:

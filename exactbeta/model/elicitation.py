@@ -8,11 +8,9 @@ from typing import Any
 import mpmath
 
 from exactbeta.errors import InvalidInput, TooLarge, Undecided
-from exactbeta.exact import Exact
-from exactbeta.exact.arithmetic import HALF, ONE, ZERO, binary, lower_tail
-from exactbeta.exact.conditional import requiring
-from exactbeta.floats.scalars import to_mpf
-from exactbeta.measure.quantiles import normal_score
+from exactbeta.exact import HALF, ONE, ZERO, Exact, binary, lower_tail, requiring
+from exactbeta.floats import to_mpf
+from exactbeta.measure import normal_score
 from exactbeta.model import arguments
 from exactbeta.model.distribution import Distribution
 from exactbeta.model.priors import beta

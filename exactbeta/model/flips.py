@@ -3,9 +3,8 @@
 from typing import Any
 
 from exactbeta.errors import InvalidInput
-from exactbeta.exact import Exact
-from exactbeta.exact.conditional import requiring
-from exactbeta.measure.likelihood import Likelihood
+from exactbeta.exact import Exact, requiring
+from exactbeta.measure import Likelihood
 from exactbeta.model import arguments
 from exactbeta.model.labels import count_flips
 

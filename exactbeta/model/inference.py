@@ -7,13 +7,12 @@ from typing import Any
 import sympy
 
 from exactbeta.errors import ImpossibleData
-from exactbeta.exact import Exact, theta
-from exactbeta.exact.conditional import given
+from exactbeta.exact import Exact, given, theta
 from exactbeta.lazy import lazy
-from exactbeta.measure.conditions import with_mass
-from exactbeta.measure.likelihood import Likelihood
+from exactbeta.measure import Likelihood, with_mass
 from exactbeta.model.distribution import Distribution, checked
 from exactbeta.model.flips import read_data
+from exactbeta.model.lambdify import inference_function
 from exactbeta.model.summary import summarise
 
 
@@ -58,8 +57,6 @@ class Inference:
 
         A likelihood takes θ first. Free symbols are keyword arguments.
         """
-        from exactbeta.model.lambdify import inference_function
-
         return inference_function(self.prior.measure, self.data, name, backend)
 
     def summary(self, mass: Any = 0.95, digits: Any = 4) -> Any:

@@ -13,7 +13,7 @@ import numpy as np
 import sympy
 
 from exactbeta.errors import InvalidInput
-from exactbeta.floats.parse_arrays import is_missing, is_narrow
+from exactbeta.floats import is_missing, is_narrow
 
 _SEPARATORS = ",;\N{BYTE ORDER MARK}"
 _FOREIGN = re.compile(rf"[^HhTt01\s{_SEPARATORS}]|(?:\A|[,;])[^\S\n]*(?=[,;])")

@@ -4,8 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from exactbeta.errors import InvalidInput
-from exactbeta.measure.likelihood import Likelihood
-from exactbeta.measure.measure import Measure
+from exactbeta.measure import Likelihood, Measure
 from exactbeta.model.broadcasting import MpmathFunction, NumpyFunction
 from exactbeta.model.routes import AboutEvidence, AboutHeads, AboutLikelihood, AboutTheta, CountSubject, Subject
 

@@ -8,10 +8,8 @@ from fractions import Fraction
 from typing import Any
 
 from exactbeta.errors import ExactBetaError, TooLarge, Undecided
-from exactbeta.exact import Exact
-from exactbeta.exact.arithmetic import ONE, ZERO
-from exactbeta.exact.inspection import is_whole, rough, same, short_fraction
-from exactbeta.measure.likelihood import Likelihood
+from exactbeta.exact import ONE, ZERO, Exact, is_whole, rough, same, short_fraction
+from exactbeta.measure import Likelihood
 
 
 def number_name(x: Exact) -> str:

@@ -6,18 +6,12 @@ from typing import Any
 
 import sympy
 
-from exactbeta.exact import Exact, read
-from exactbeta.exact.arithmetic import HALF, INFINITY
-from exactbeta.exact.conditional import Bindings, conditions_of, given
-from exactbeta.exact.conditions import Conditions
-from exactbeta.exact.inspection import free_symbols
+from exactbeta.exact import HALF, INFINITY, Bindings, Conditions, Exact, conditions_of, free_symbols, given, read
 from exactbeta.lazy import lazy
-from exactbeta.measure.conditions import support_conditions
-from exactbeta.measure.equivalence import equivalent, equivalent_hash
-from exactbeta.measure.head_count import HeadCount
-from exactbeta.measure.measure import Measure
+from exactbeta.measure import HeadCount, Measure, equivalent, equivalent_hash, support_conditions
 from exactbeta.model import arguments
 from exactbeta.model.binding import bound_measure, put
+from exactbeta.model.lambdify import predictive_function
 from exactbeta.model.prior_names import call_name
 from exactbeta.model.quantity import EXTENT, Answer, Quantity, exactly_on_arrays
 
@@ -47,8 +41,6 @@ class Predictive(Quantity):
         return Predictive, (self.measure, self.flips)
 
     def _function(self, name: str) -> Callable[..., Any]:
-        from exactbeta.model.lambdify import predictive_function
-
         return exactly_on_arrays(self.prob, "lo", "hi") if name == "prob" else predictive_function(self, name)
 
     def __eq__(self, other: object) -> bool:

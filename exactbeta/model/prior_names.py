@@ -4,11 +4,9 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Literal
 
-from exactbeta.exact import Exact, theta
-from exactbeta.exact.inspection import rough
-from exactbeta.exact.kernels.polynomials import to_formula
-from exactbeta.measure.measure import Measure
-from exactbeta.measure.pieces import Atom, Piece, Slab
+from exactbeta.exact import Exact, rough, theta
+from exactbeta.exact.kernels import to_formula
+from exactbeta.measure import Atom, Measure, Piece, Slab
 from exactbeta.model.numerals import number_name
 
 LISTED = 6

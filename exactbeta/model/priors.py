@@ -7,16 +7,22 @@ from typing import Any
 import sympy
 
 from exactbeta.errors import InvalidInput
-from exactbeta.exact import Exact, read, theta
-from exactbeta.exact.arithmetic import ONE, ZERO
-from exactbeta.exact.conditional import conditions_of, given
-from exactbeta.exact.conditions import Condition, Conditions
-from exactbeta.exact.inspection import free_symbols, is_zero
+from exactbeta.exact import (
+    ONE,
+    ZERO,
+    Condition,
+    Conditions,
+    Exact,
+    conditions_of,
+    free_symbols,
+    given,
+    is_zero,
+    ordered,
+    read,
+    theta,
+)
 from exactbeta.exact.kernels import polynomials
-from exactbeta.exact.ordering import ordered
-from exactbeta.measure.conditions import with_mass
-from exactbeta.measure.measure import Measure
-from exactbeta.measure.pieces import Atom, Part, Slab, numbers_in
+from exactbeta.measure import Atom, Measure, Part, Slab, numbers_in, with_mass
 from exactbeta.model import arguments
 from exactbeta.model.distribution import Distribution, checked
 

@@ -7,13 +7,23 @@ from typing import Any, Self
 import numpy as np
 import sympy
 
-from exactbeta.exact import Exact, read
-from exactbeta.exact.arithmetic import ONE
-from exactbeta.exact.conditional import Bindings, conditions_of, given, put_in, required, requiring, with_cases
-from exactbeta.exact.conditions import NONE, Conditions
-from exactbeta.exact.inspection import free_symbols, is_infinite
-from exactbeta.floats import parse_arrays
-from exactbeta.floats.scalars import each
+from exactbeta.exact import (
+    NONE,
+    ONE,
+    Bindings,
+    Conditions,
+    Exact,
+    conditions_of,
+    free_symbols,
+    given,
+    is_infinite,
+    put_in,
+    read,
+    required,
+    requiring,
+    with_cases,
+)
+from exactbeta.floats import each, parse_arrays
 from exactbeta.lazy import lazy
 from exactbeta.model import arguments
 

@@ -7,23 +7,23 @@ from typing import Any, Protocol, Self
 
 import numpy as np
 
-from exactbeta.exact import Exact, read
-from exactbeta.exact.arithmetic import ONE, ZERO
-from exactbeta.exact.conditional import Bindings
-from exactbeta.exact.inspection import free_symbols
-from exactbeta.exact.kernels.kernel import Kernel
-from exactbeta.floats import sweeps
-from exactbeta.floats.arrays import in_blocks
-from exactbeta.floats.cdf import FloatMeasure
-from exactbeta.floats.density import Curve, fits
-from exactbeta.floats.head_counts import FloatCounts
-from exactbeta.floats.logs import log_powers
-from exactbeta.floats.quantiles import Quantiles
-from exactbeta.floats.scalars import Floats, at_binary_values, nearest
+from exactbeta.exact import ONE, ZERO, Bindings, Exact, free_symbols, read
+from exactbeta.exact.kernels import Kernel
+from exactbeta.floats import (
+    Curve,
+    FloatCounts,
+    FloatMeasure,
+    Floats,
+    Quantiles,
+    at_binary_values,
+    fits,
+    in_blocks,
+    log_powers,
+    nearest,
+    sweeps,
+)
 from exactbeta.lazy import lazy
-from exactbeta.measure.head_count import HeadCount
-from exactbeta.measure.likelihood import Likelihood
-from exactbeta.measure.measure import Measure
+from exactbeta.measure import HeadCount, Likelihood, Measure
 from exactbeta.model.binding import bound_counts, bound_measure
 
 OnFloats = Callable[..., Floats]

@@ -6,9 +6,7 @@ from typing import Any
 from exactbeta import limits
 from exactbeta.errors import ExactBetaError, TooLarge
 from exactbeta.exact import Exact, read_count
-from exactbeta.measure import regions
-from exactbeta.measure.likelihood import Likelihood
-from exactbeta.measure.regions import Run
+from exactbeta.measure import Likelihood, Run, regions
 from exactbeta.model import arguments
 from exactbeta.model.cost import is_quick_to_search, is_quick_to_write
 from exactbeta.model.distribution import Distribution

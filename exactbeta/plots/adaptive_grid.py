@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from exactbeta.floats.scalars import Floats
+from exactbeta.floats import Floats
 
 FloatFunction = Callable[[Floats], Floats]
 

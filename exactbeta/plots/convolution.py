@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from exactbeta.compare.contrasts import Contrast
-from exactbeta.exact.inspection import rough
-from exactbeta.floats.scalars import Floats
+from exactbeta.compare import Contrast
+from exactbeta.exact import rough
+from exactbeta.floats import Floats
 from exactbeta.plots.adaptive_grid import quantiles, refined
 from exactbeta.plots.curves import Shape, Span, of_distribution
 

@@ -7,15 +7,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from exactbeta.errors import TooLarge
-from exactbeta.exact.arithmetic import ONE
-from exactbeta.exact.inspection import rough
-from exactbeta.floats.scalars import Floats
-from exactbeta.measure.likelihood import Likelihood
-from exactbeta.measure.measure import Measure
-from exactbeta.measure.pieces import Slab
-from exactbeta.model.distribution import Distribution
-from exactbeta.model.predictive import Predictive
-from exactbeta.model.priors import beta
+from exactbeta.exact import ONE, rough
+from exactbeta.floats import Floats
+from exactbeta.measure import Likelihood, Measure, Slab
+from exactbeta.model import Distribution, Predictive, beta
 from exactbeta.plots.adaptive_grid import areas, around, quantiles, refined
 
 Span = tuple[float, float]

@@ -9,7 +9,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from exactbeta.errors import InvalidInput
-from exactbeta.model.inference import Inference
+from exactbeta.model import Inference
 from exactbeta.plots.options import read_options
 from exactbeta.plots.subjects import new_axes
 from exactbeta.plots.theta import three_panels

@@ -10,7 +10,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
-from exactbeta.floats.scalars import Floats
+from exactbeta.floats import Floats
 
 PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}  # users' text stays text
 _RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")

@@ -4,14 +4,20 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from exactbeta.errors import TooLarge, Undecided
-from exactbeta.exact import Exact
-from exactbeta.exact.inspection import is_infinite, rough, same
-from exactbeta.measure.regions import Interval, Run
-from exactbeta.model.cost import is_quick_to_search
-from exactbeta.model.distribution import Distribution
-from exactbeta.model.numerals import count_name, equation, interval_ends, number_name, percent
-from exactbeta.model.quantity import Quantity
-from exactbeta.model.summary import densest_runs, region_name
+from exactbeta.exact import Exact, is_infinite, rough, same
+from exactbeta.measure import Interval, Run
+from exactbeta.model import (
+    Distribution,
+    Quantity,
+    count_name,
+    densest_runs,
+    equation,
+    interval_ends,
+    is_quick_to_search,
+    number_name,
+    percent,
+    region_name,
+)
 from exactbeta.plots.axes import AMBER, DEEP, Panel
 from exactbeta.plots.curves import Shape
 from exactbeta.plots.options import Options

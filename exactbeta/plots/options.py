@@ -9,7 +9,7 @@ from matplotlib.colors import is_color_like
 
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import Exact
-from exactbeta.measure.regions import Interval
+from exactbeta.measure import Interval
 from exactbeta.model import arguments
 
 

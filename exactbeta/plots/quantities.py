@@ -8,13 +8,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 
-from exactbeta.compare.contrasts import Contrast
-from exactbeta.compare.hypotheses import Comparison
-from exactbeta.exact.inspection import rough
-from exactbeta.model.cost import is_quick_to_contrast, is_quick_to_predict
-from exactbeta.model.numerals import data_name, decimal
-from exactbeta.model.predictive import Predictive
-from exactbeta.model.prior_names import prior_label
+from exactbeta.compare import Comparison, Contrast
+from exactbeta.exact import rough
+from exactbeta.model import Predictive, data_name, decimal, is_quick_to_contrast, is_quick_to_predict, prior_label
 from exactbeta.plots import marks
 from exactbeta.plots.axes import DEEP, SKY, Panel
 from exactbeta.plots.convolution import of_contrast

@@ -9,13 +9,10 @@ from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from exactbeta.compare.contrasts import Contrast
-from exactbeta.compare.hypotheses import Comparison
+from exactbeta.compare import Comparison, Contrast
 from exactbeta.errors import InvalidInput, NoClosedForm
-from exactbeta.exact.inspection import free_symbols
-from exactbeta.model.distribution import Distribution
-from exactbeta.model.inference import Inference
-from exactbeta.model.predictive import Predictive
+from exactbeta.exact import free_symbols
+from exactbeta.model import Distribution, Inference, Predictive
 from exactbeta.plots import quantities, theta
 from exactbeta.plots.options import read_options
 

@@ -5,10 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from exactbeta.model.distribution import Distribution
-from exactbeta.model.inference import Inference
-from exactbeta.model.numerals import equation
-from exactbeta.model.prior_names import LONGEST_LABEL, prior_label
+from exactbeta.model import LONGEST_LABEL, Distribution, Inference, equation, prior_label
 from exactbeta.plots import marks
 from exactbeta.plots.axes import DEEP, GREY, Panel
 from exactbeta.plots.curves import RESOLUTION, Shape, Span, hull, of_distribution, of_likelihood

@@ -7,9 +7,8 @@ import reprlib
 from typing import Any
 
 from exactbeta.derivation import Derivation
-from exactbeta.derivation.check import checker
+from exactbeta.derivation.check import checker, read_relations
 from exactbeta.derivation.render import pages
-from exactbeta.derivation.steps import read_relations
 from exactbeta.errors import InvalidInput
 from exactbeta.testing.densities import density_fault
 from exactbeta.testing.digits import digits_fault

@@ -7,15 +7,11 @@ from typing import Any
 
 import sympy
 
-from exactbeta.derivation.check.as_printed import with_fractions
+from exactbeta.derivation.check import with_fractions
 from exactbeta.errors import InvalidInput
-from exactbeta.exact import Exact, read, theta
-from exactbeta.exact.inspection import closed_form
-from exactbeta.exact.symbols import canonical
-from exactbeta.exact.unevaluated.building import beta_of
-from exactbeta.exact.unevaluated.walking import parts
-from exactbeta.model.distribution import Distribution
-from exactbeta.model.priors import beta
+from exactbeta.exact import Exact, canonical, closed_form, read, theta
+from exactbeta.exact.unevaluated import beta_of, parts
+from exactbeta.model import Distribution, beta
 from exactbeta.testing.grammar import Shapes, parse
 
 

@@ -5,14 +5,12 @@ from typing import Any
 
 import sympy
 
-from exactbeta.derivation.check import checker, signs
-from exactbeta.derivation.check.as_printed import as_meant
-from exactbeta.derivation.render.layout import plain
+from exactbeta.derivation.check import as_meant, checker, signs
+from exactbeta.derivation.render import plain
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import theta
-from exactbeta.exact.unevaluated.building import integral
-from exactbeta.exact.unevaluated.walking import identity_of, replaced, unified
-from exactbeta.model.distribution import Distribution
+from exactbeta.exact.unevaluated import identity_of, integral, replaced, unified
+from exactbeta.model import Distribution
 from exactbeta.testing.answers import conditions, formula_of, read_answer
 from exactbeta.testing.messages import grounds, place, value_at
 

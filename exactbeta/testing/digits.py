@@ -9,11 +9,7 @@ import numpy as np
 import sympy
 
 from exactbeta.errors import NoClosedForm, Undecided
-from exactbeta.exact import Exact, read, read_count
-from exactbeta.exact.arithmetic import binary
-from exactbeta.exact.inspection import is_infinite
-from exactbeta.exact.number import wrap
-from exactbeta.exact.rounding import from_decimal
+from exactbeta.exact import Exact, binary, from_decimal, is_infinite, read, read_count, wrap
 
 
 def digits_fault(actual: Any, exact: Any, digits: Any) -> str | None:

@@ -13,14 +13,11 @@ import sympy
 from lark import Token
 
 from exactbeta import limits
-from exactbeta.derivation.render.escaping import GREEK
+from exactbeta.derivation.render import GREEK
 from exactbeta.errors import InvalidInput, TooLarge
-from exactbeta.exact import read, theta
+from exactbeta.exact import MAX_BITS, canonical, read, theta
 from exactbeta.exact.proof import constants
-from exactbeta.exact.ratios import MAX_BITS
-from exactbeta.exact.symbols import canonical
-from exactbeta.exact.unevaluated.building import ONE, beta_of, gamma_of, over, power, times
-from exactbeta.exact.unevaluated.walking import built, negative, plus
+from exactbeta.exact.unevaluated import ONE, beta_of, built, gamma_of, negative, over, plus, power, times
 
 GRAMMAR = r"""
 ?start: sum | pair | bare_pair

@@ -6,16 +6,12 @@ from typing import Any
 
 import sympy
 
-from exactbeta.derivation.check import checker
-from exactbeta.derivation.check.definitions import OUT_OF_REACH
-from exactbeta.derivation.check.proportion import judge_proportional
-from exactbeta.derivation.render.layout import plain
+from exactbeta.derivation.check import OUT_OF_REACH, checker, judge_proportional
+from exactbeta.derivation.render import plain
 from exactbeta.errors import ExactBetaError, InvalidInput, NoClosedForm, TooLarge, Undecided
-from exactbeta.exact import Exact, theta
-from exactbeta.exact.inspection import is_infinite, short_fraction
-from exactbeta.exact.unevaluated.building import ONE, times
-from exactbeta.exact.unevaluated.walking import is_theta, minus, parts, replaced, unified
-from exactbeta.model.distribution import Distribution
+from exactbeta.exact import Exact, is_infinite, short_fraction, theta
+from exactbeta.exact.unevaluated import ONE, is_theta, minus, parts, replaced, times, unified
+from exactbeta.model import Distribution
 from exactbeta.testing.answers import conditions, formula_of, read_answer
 from exactbeta.testing.messages import grounds, value_at
 

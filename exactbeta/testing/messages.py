@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from exactbeta.derivation.check.checker import Finding
-from exactbeta.derivation.render.pages import conditions
-from exactbeta.exact import Exact, symbolic
-from exactbeta.exact.number import wrap
+from exactbeta.derivation.check import Finding
+from exactbeta.derivation.render import conditions
+from exactbeta.exact import Exact, symbolic, wrap
 
 
 def grounds(finding: Finding, first: str = "", second: str = "") -> str:

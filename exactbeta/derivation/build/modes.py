@@ -9,9 +9,20 @@ from exactbeta.derivation.build.writer import Writer, chance
 from exactbeta.derivation.build.written_prior import Prior, WrittenSlab, short, written
 from exactbeta.errors import NoClosedForm
 from exactbeta.exact import Exact, theta
-from exactbeta.exact.kernels.polynomials import to_formula
-from exactbeta.exact.unevaluated.building import ONE, ZERO, Entry, divided, kernel, over, product, times
-from exactbeta.exact.unevaluated.walking import negative, plus, replaced
+from exactbeta.exact.kernels import to_formula
+from exactbeta.exact.unevaluated import (
+    ONE,
+    ZERO,
+    Entry,
+    divided,
+    kernel,
+    negative,
+    over,
+    plus,
+    product,
+    replaced,
+    times,
+)
 
 MODE, TURN = sympy.Symbol("θ_mode"), sympy.Symbol("θ^*")
 

@@ -7,26 +7,17 @@ from typing import Any
 
 import sympy
 
-from exactbeta.compare.hypotheses import Comparison
+from exactbeta.compare import Comparison
 from exactbeta.derivation.build.modes import write_mode
 from exactbeta.derivation.build.writer import Average, Writer, chance
 from exactbeta.derivation.build.written_prior import FEW, Prior, density, fresh, ranges, short, term_of, written
-from exactbeta.derivation.render.layout import plain
+from exactbeta.derivation.render import plain
 from exactbeta.derivation.steps import Derivation
 from exactbeta.errors import InvalidInput
-from exactbeta.exact import Exact, theta
-from exactbeta.exact.conditional import conditions_of
-from exactbeta.exact.inspection import free_symbols, is_zero
-from exactbeta.exact.unevaluated.building import ONE, ZERO, Entry, divided, kernel, over, power, product, times
-from exactbeta.exact.unevaluated.walking import negative, plus
-from exactbeta.measure.conjugacy import exact_update
-from exactbeta.measure.likelihood import Likelihood
-from exactbeta.measure.measure import Measure
-from exactbeta.model.distribution import Distribution
-from exactbeta.model.inference import Inference
-from exactbeta.model.numerals import counted, data_name
-from exactbeta.model.predictive import Predictive
-from exactbeta.model.prior_names import in_words
+from exactbeta.exact import Exact, conditions_of, free_symbols, is_zero, theta
+from exactbeta.exact.unevaluated import ONE, ZERO, Entry, divided, kernel, negative, over, plus, power, product, times
+from exactbeta.measure import Likelihood, Measure, conjugacy
+from exactbeta.model import Distribution, Inference, Predictive, counted, data_name, in_words
 
 LIKELIHOOD = sympy.Function("P(D|·)")
 
@@ -214,7 +205,7 @@ def _predictive(writer: Writer, predictive: Predictive) -> str:
     given_theta, ways = sympy.Function(f"P(K={k}|·)"), sympy.binomial(n, k, evaluate=False)
     reason = f"For a known θ, the number of heads K in {flips} is binomial."
     writer.assume([sympy.Le(k, n, evaluate=False)])
-    exponents = exact_update().exponents(k, n - k)
+    exponents = conjugacy.exact_update().exponents(k, n - k)
     writer.define(given_theta(theta), product(ways, kernel(theta, *exponents)), reason)
     definition = Average(prior, *exponents).definition(given_theta)
     writer.define(sympy.Symbol(f"P(K={k})"), definition, "Average that probability over θ.")

@@ -7,13 +7,12 @@ from typing import Any
 import sympy
 
 from exactbeta.derivation.build.written_prior import FEW, Prior, WrittenSlab, density, short
-from exactbeta.derivation.render import layout
+from exactbeta.derivation.render import plain
 from exactbeta.derivation.steps import Step
 from exactbeta.errors import Unprovable
 from exactbeta.exact import Exact, theta
-from exactbeta.exact.proof.domains import domain
-from exactbeta.exact.proof.facts import claims_of
-from exactbeta.exact.unevaluated.building import (
+from exactbeta.exact.proof import claims_of, domain
+from exactbeta.exact.unevaluated import (
     ONE,
     ZERO,
     divided,
@@ -22,10 +21,10 @@ from exactbeta.exact.unevaluated.building import (
     is_large,
     kernel,
     over,
+    plus,
     product,
     times,
 )
-from exactbeta.exact.unevaluated.walking import plus
 
 WRITTEN_FACTORS = 6  # a rising product of up to this many factors is written out
 
@@ -58,7 +57,7 @@ class Writer:
         last = self.steps[-1]
         if rhs is None or rhs == last.rhs:
             return
-        if layout.plain(rhs) == layout.plain(last.rhs):
+        if plain(rhs) == plain(last.rhs):
             self.steps[-1] = last if last.given else Step(last.lhs, rhs, last.reason)
         else:
             self.claim(last.lhs, rhs, reason)
@@ -99,7 +98,7 @@ class Writer:
 def chance(prior: Prior, given_data: bool = False) -> Any:
     """The name of an atom's probability."""
     many = len(prior.atoms) > 1
-    event = prior.letter if many else f"θ={layout.plain(prior.point)}"
+    event = prior.letter if many else f"θ={plain(prior.point)}"
     name = prior.named(f"{event}|D" if given_data else event)
     return sympy.Function(name)(prior.index) if many else sympy.Symbol(name)
 

@@ -9,18 +9,28 @@ from typing import Any
 
 import sympy
 
-from exactbeta.derivation.check.euler import tail_between
-from exactbeta.derivation.render.layout import plain
+from exactbeta.derivation.check import tail_between
+from exactbeta.derivation.render import plain
 from exactbeta.errors import ExactBetaError
-from exactbeta.exact import Exact, theta
-from exactbeta.exact.conditions import Conditions
-from exactbeta.exact.graph import ratio, rational_formula
-from exactbeta.exact.inspection import closed_form, is_zero, real
-from exactbeta.exact.kernels.polynomials import Polynomial, to_formula
-from exactbeta.exact.unevaluated.building import ONE, ZERO, Entry, beta_of, divided, kernel, over, power, product, times
-from exactbeta.exact.unevaluated.walking import limited, negative, plus, replaced
-from exactbeta.measure.measure import Measure
-from exactbeta.measure.pieces import Atom, Slab
+from exactbeta.exact import Conditions, Exact, closed_form, is_zero, ratio, rational_formula, real, theta
+from exactbeta.exact.kernels import Polynomial, to_formula
+from exactbeta.exact.unevaluated import (
+    ONE,
+    ZERO,
+    Entry,
+    beta_of,
+    divided,
+    kernel,
+    limited,
+    negative,
+    over,
+    plus,
+    power,
+    product,
+    replaced,
+    times,
+)
+from exactbeta.measure import Atom, Measure, Slab
 
 SHORT_BITS = 180  # a fraction of this size fits on a line
 BULKY = 30  # a constant of more characters than this gets a name

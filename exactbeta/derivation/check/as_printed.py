@@ -1,6 +1,7 @@
 """Reading a side as it prints: floats as the numbers that were typed, and names that print alike as one."""
 
 import re
+import reprlib
 from collections.abc import Hashable
 from fractions import Fraction
 from typing import Any
@@ -8,10 +9,9 @@ from typing import Any
 import sympy
 from sympy.core.function import AppliedUndef
 
-from exactbeta.exact import Exact, theta
-from exactbeta.exact.parse_floats import TYPED_DIGITS
-from exactbeta.exact.symbols import canonical
-from exactbeta.exact.unevaluated.walking import built, check_binders, parts, rewritten
+from exactbeta.errors import InvalidInput
+from exactbeta.exact import TYPED_DIGITS, Exact, canonical, theta
+from exactbeta.exact.unevaluated import built, check_binders, parts, rewritten
 
 FEW_DIGITS = 8  # a rounded constant seldom agrees with a number this short by chance
 _PRINTED_FUNCTIONS: dict[tuple[str, int], Any] = {
@@ -113,3 +113,20 @@ def can_be_defined(part: Any, known: set[Hashable]) -> bool:
     if inside == "·":
         return not any(map(is_value, known))
     return not (f"{head}(·)" in known and is_value(match[0]))
+
+
+def read_relations(where: Any) -> tuple[Any, ...]:
+    """One sympy relation or several. One that assumptions have already settled is left out."""
+    relations = tuple(where) if isinstance(where, list | tuple | set) else (where,)
+    relations = tuple(relation for relation in relations if relation is not True and relation is not sympy.true)
+    for relation in relations:
+        if not isinstance(relation, sympy.Basic) or not all(map(_is_relation, sympy.And.make_args(relation))):
+            raise InvalidInput(
+                f"where has {reprlib.repr(relation)}; give inequalities that can hold, such as [a > 1], "
+                "or Contains(n, Integers)"
+            )
+    return tuple(map(with_fractions, relations))
+
+
+def _is_relation(part: Any) -> bool:
+    return isinstance(part, sympy.Rel) or (isinstance(part, sympy.Contains) and part.args[1] is sympy.S.Integers)

@@ -7,10 +7,21 @@ from sympy.core.function import AppliedUndef
 
 from exactbeta.derivation.check.scope import Scope
 from exactbeta.errors import Unprovable
-from exactbeta.exact.proof.reader import SUMMED_DEGREE, Convergent, degree
-from exactbeta.exact.unevaluated.building import ONE, ZERO, is_large, over, power, times
-from exactbeta.exact.unevaluated.held_functions import Power
-from exactbeta.exact.unevaluated.walking import contains, minus, parts, plus, replaced
+from exactbeta.exact.proof import SUMMED_DEGREE, Convergent, degree
+from exactbeta.exact.unevaluated import (
+    ONE,
+    ZERO,
+    Power,
+    contains,
+    is_large,
+    minus,
+    over,
+    parts,
+    plus,
+    power,
+    replaced,
+    times,
+)
 
 _KEEP_BOUNDS = (
     *(sympy.Add, sympy.Mul, sympy.exp, sympy.sin, sympy.cos, sympy.erf, sympy.Abs, sympy.Min, sympy.Max),

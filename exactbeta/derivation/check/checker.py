@@ -17,16 +17,15 @@ from exactbeta.derivation.check.definitions import OUT_OF_REACH, Definitions, de
 from exactbeta.derivation.check.scope import Scope, relation
 from exactbeta.errors import Unprovable
 from exactbeta.exact import equality
-from exactbeta.exact.proof.domains import domain, within_ranges
-from exactbeta.exact.proof.facts import Claim, claims_of
-from exactbeta.exact.proof.identity import Proof
-from exactbeta.exact.unevaluated.building import Entry, over
-from exactbeta.exact.unevaluated.walking import (
+from exactbeta.exact.proof import Claim, Proof, claims_of, domain, within_ranges
+from exactbeta.exact.unevaluated import (
+    Entry,
     contains,
     is_plain,
     is_theta,
     limited,
     minus,
+    over,
     parts,
     plus,
     replaced,

@@ -9,11 +9,8 @@ from sympy.concrete.expr_with_limits import ExprWithLimits
 from exactbeta.derivation.check.scope import Scope
 from exactbeta.derivation.check.sums import CLOSED
 from exactbeta.errors import Unprovable
-from exactbeta.exact.proof.domains import ranges
-from exactbeta.exact.proof.facts import claims_of
-from exactbeta.exact.proof.reader import is_readable
-from exactbeta.exact.unevaluated.building import ONE, Entry
-from exactbeta.exact.unevaluated.walking import contains, limited, minus, parts, plus, rebuilt, replaced
+from exactbeta.exact.proof import claims_of, is_readable, ranges
+from exactbeta.exact.unevaluated import ONE, Entry, contains, limited, minus, parts, plus, rebuilt, replaced
 
 
 class Closer:

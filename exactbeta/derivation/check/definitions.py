@@ -11,9 +11,11 @@ from sympy.core.function import AppliedUndef
 from exactbeta.derivation.check.as_printed import can_be_defined, hides, name_of
 from exactbeta.errors import ExactBetaError, Unprovable
 from exactbeta.exact import theta
-from exactbeta.exact.proof.reader import degree, is_readable
-from exactbeta.exact.unevaluated.building import ONE, ZERO, Entry, times
-from exactbeta.exact.unevaluated.walking import (
+from exactbeta.exact.proof import degree, is_readable
+from exactbeta.exact.unevaluated import (
+    ONE,
+    ZERO,
+    Entry,
     binds,
     bound_variables,
     check_binders,
@@ -22,6 +24,7 @@ from exactbeta.exact.unevaluated.walking import (
     plus,
     replaced,
     rewritten,
+    times,
     unified,
 )
 

@@ -10,10 +10,21 @@ import sympy
 from exactbeta.derivation.check.scope import Scope
 from exactbeta.errors import Unprovable
 from exactbeta.exact import real_functions
-from exactbeta.exact.proof.facts import Facts
-from exactbeta.exact.unevaluated.building import ONE, ZERO, beta_of, over, power, times
-from exactbeta.exact.unevaluated.held_functions import Power
-from exactbeta.exact.unevaluated.walking import factors_of, minus, negative, parts, plus
+from exactbeta.exact.proof import Facts
+from exactbeta.exact.unevaluated import (
+    ONE,
+    ZERO,
+    Power,
+    beta_of,
+    factors_of,
+    minus,
+    negative,
+    over,
+    parts,
+    plus,
+    power,
+    times,
+)
 
 PAIRS = 50_000  # the most products of terms in multiplying out two factors
 MULTIPLIED_OUT = 100  # up to this power of 1 - x, a limit that is a symbol gives a polynomial, to integrate again

@@ -10,10 +10,8 @@ from exactbeta.derivation.check.as_printed import as_meant, rounded_float
 from exactbeta.derivation.check.checker import Finding, judge
 from exactbeta.derivation.check.definitions import OUT_OF_REACH
 from exactbeta.exact import equality
-from exactbeta.exact.proof.domains import domain, within_ranges
-from exactbeta.exact.proof.facts import claims_of
-from exactbeta.exact.unevaluated.building import times
-from exactbeta.exact.unevaluated.walking import is_theta, replaced, unified
+from exactbeta.exact.proof import claims_of, domain, within_ranges
+from exactbeta.exact.unevaluated import is_theta, replaced, times, unified
 
 
 def judge_proportional(lhs: Any, rhs: Any, where: Sequence[Any] = (), almost: bool = True) -> Finding:

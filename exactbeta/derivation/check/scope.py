@@ -7,9 +7,8 @@ from typing import Any
 import sympy
 
 from exactbeta.errors import Unprovable
-from exactbeta.exact.proof.domains import within_ranges
-from exactbeta.exact.proof.facts import Claim, ClaimKind, Facts
-from exactbeta.exact.unevaluated.walking import minus, parts
+from exactbeta.exact.proof import Claim, ClaimKind, Facts, within_ranges
+from exactbeta.exact.unevaluated import minus, parts
 
 
 class Scope:

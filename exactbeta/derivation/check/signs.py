@@ -14,12 +14,20 @@ from exactbeta.derivation.check.euler import PowerSum, jumps, terms_of
 from exactbeta.derivation.check.scope import Scope, relation
 from exactbeta.errors import DivisionByZero
 from exactbeta.exact import equality, symbolic, theta
-from exactbeta.exact.proof.domains import domain, within_ranges
-from exactbeta.exact.proof.facts import Claim, Facts
-from exactbeta.exact.proof.reader import degree
-from exactbeta.exact.unevaluated.building import ONE, ZERO, times
-from exactbeta.exact.unevaluated.held_functions import Power
-from exactbeta.exact.unevaluated.walking import factors_of, is_plain, minus, negative, parts, replaced, rewritten
+from exactbeta.exact.proof import Claim, Facts, degree, domain, within_ranges
+from exactbeta.exact.unevaluated import (
+    ONE,
+    ZERO,
+    Power,
+    factors_of,
+    is_plain,
+    minus,
+    negative,
+    parts,
+    replaced,
+    rewritten,
+    times,
+)
 
 GRID = 40
 HALF = sympy.S.Half

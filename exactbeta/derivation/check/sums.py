@@ -10,9 +10,23 @@ from exactbeta.derivation.check.by_parts import elementary, need_bounded, need_i
 from exactbeta.derivation.check.euler import integrated
 from exactbeta.derivation.check.scope import Scope
 from exactbeta.errors import Unprovable
-from exactbeta.exact.proof.reader import SUMMED_DEGREE, Convergent, degree
-from exactbeta.exact.unevaluated.building import ONE, ZERO, Entry, beta_of, over, power, times
-from exactbeta.exact.unevaluated.walking import factors_of, limited, minus, negative, parts, plus, replaced
+from exactbeta.exact.proof import SUMMED_DEGREE, Convergent, degree
+from exactbeta.exact.unevaluated import (
+    ONE,
+    ZERO,
+    Entry,
+    beta_of,
+    factors_of,
+    limited,
+    minus,
+    negative,
+    over,
+    parts,
+    plus,
+    power,
+    replaced,
+    times,
+)
 
 WRITTEN_OUT = 1000  # factors of a product
 

@@ -10,8 +10,7 @@ from sympy.core.function import AppliedUndef
 from exactbeta.derivation.render.notation import ATOM, POWER, PRODUCT, QUOTIENT, SCRIPT, SUM, UNLIMITED, Box, Notation
 from exactbeta.derivation.render.term_order import is_theta_base, ordered_factors, ordered_terms, signed
 from exactbeta.exact import Exact, theta
-from exactbeta.exact.unevaluated.building import Entry
-from exactbeta.exact.unevaluated.held_functions import Power
+from exactbeta.exact.unevaluated import Entry, Power
 
 MANY = 16  # the middle of a longer sum, product or list is shown as dots
 TALL = 18  # and so is that of a sum of more lines than this

@@ -8,14 +8,13 @@ from typing import Any, Protocol
 import sympy
 from sympy.core.function import AppliedUndef
 
-from exactbeta.derivation.check.checker import Statement
-from exactbeta.derivation.check.definitions import OUT_OF_REACH
+from exactbeta.derivation.check import OUT_OF_REACH, Statement
 from exactbeta.derivation.render import escaping
 from exactbeta.derivation.render.layout import Layout, plain
 from exactbeta.derivation.render.notation import Tex
 from exactbeta.exact import Exact, theta
-from exactbeta.exact.unevaluated.walking import contains
-from exactbeta.model.numerals import significant
+from exactbeta.exact.unevaluated import contains
+from exactbeta.model import significant
 
 LINE = 34.0  # ems; a 10-point article has 34.5
 WIDE_LEFT_SIDE = 11.0

@@ -6,7 +6,7 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from exactbeta.exact import theta
-from exactbeta.exact.unevaluated.building import ONE, power, times
+from exactbeta.exact.unevaluated import ONE, power, times
 
 _TRAILING = sympy.Integral, sympy.Sum, sympy.Product
 

@@ -9,9 +9,7 @@ from exactbeta.exact.graph import precision
 from exactbeta.exact.inspection import ball
 from exactbeta.exact.kernels.kernel import Term
 from exactbeta.exact.number import Exact
-from exactbeta.exact.special.balls import guard_bits, log_beta, magnitude
-from exactbeta.exact.special.incomplete_beta import check_shapes, tails
-from exactbeta.exact.special.logit import UnitPoint
+from exactbeta.exact.special import UnitPoint, check_shapes, guard_bits, log_beta, magnitude, tails
 from exactbeta.lazy import lazy
 
 Tails = list[tuple[arb, arb]]

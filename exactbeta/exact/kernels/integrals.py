@@ -21,7 +21,7 @@ from exactbeta.exact.kernels.enclosures import DOWN, UP, slack
 from exactbeta.exact.kernels.logit_series import Restriction, TaylorPanel
 from exactbeta.exact.number import Exact
 from exactbeta.exact.ratios import Ratio
-from exactbeta.exact.special.logit import first_terms, over_panel, plan, split
+from exactbeta.exact.special import first_terms, over_panel, plan, split
 
 STEPS = 10_000
 QUICK_FRACTION_BITS = 2**17

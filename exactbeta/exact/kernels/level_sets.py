@@ -16,7 +16,7 @@ from exactbeta.exact.kernels.kernel import Term, cells
 from exactbeta.exact.kernels.roots import CEILING, Search, logistic_between, solve
 from exactbeta.exact.kernels.turning_points import turns
 from exactbeta.exact.number import Exact, wrap
-from exactbeta.exact.special.logit import UnitPoint, logistic, logit, split
+from exactbeta.exact.special import UnitPoint, logistic, logit, split
 
 
 class Segment(NamedTuple):

@@ -10,7 +10,7 @@ from exactbeta.exact.inspection import ball
 from exactbeta.exact.kernels.enclosures import DOWN, UP, Frame, Frames, Tails, area_between, bounds, point_of, with_logs
 from exactbeta.exact.kernels.kernel import Term
 from exactbeta.exact.number import Exact
-from exactbeta.exact.special.logit import UnitPoint, cumulant_bound, cumulants, first_terms, logistic
+from exactbeta.exact.special import UnitPoint, cumulant_bound, cumulants, first_terms, logistic
 
 
 class Mark(NamedTuple):

@@ -11,9 +11,7 @@ from exactbeta.exact.graph import Interned, Node, precision
 from exactbeta.exact.inspection import ball
 from exactbeta.exact.kernels.roots import CEILING
 from exactbeta.exact.number import Exact, wrap
-from exactbeta.exact.special.balls import guard_bits, log_beta, magnitude
-from exactbeta.exact.special.incomplete_beta import check_shapes, tails
-from exactbeta.exact.special.logit import logistic
+from exactbeta.exact.special import check_shapes, guard_bits, log_beta, logistic, magnitude, tails
 
 Pair = tuple[arb, arb]
 

@@ -20,8 +20,7 @@ from exactbeta.exact.kernels.kernel import Term
 from exactbeta.exact.kernels.logit_series import Restriction
 from exactbeta.exact.number import Exact, wrap
 from exactbeta.exact.ratios import Ratio
-from exactbeta.exact.special.balls import magnitude
-from exactbeta.exact.special.logit import logistic
+from exactbeta.exact.special import logistic, magnitude
 
 CEILING = math.ceil(limits.QUANTILE_DIGITS * math.log2(10)) + 2000
 SIMPLE_DENOMINATOR = 10**7

@@ -17,8 +17,7 @@ from exactbeta.exact.kernels.kernel import Cell, Term
 from exactbeta.exact.kernels.polynomials import Polynomial
 from exactbeta.exact.kernels.roots import Equation, Search, start_at
 from exactbeta.exact.number import Exact, wrap
-from exactbeta.exact.special.balls import magnitude
-from exactbeta.exact.special.logit import logistic, logit, split
+from exactbeta.exact.special import logistic, logit, magnitude, split
 
 MERGED_DEGREE = 200
 OFF_CENTRE = 0.0123  # symmetric curves turn at u = 0, so don't split there

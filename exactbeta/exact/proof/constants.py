@@ -10,8 +10,7 @@ from flint import arb, fmpq, fmpz
 
 from exactbeta.errors import Unprovable
 from exactbeta.exact.graph import precision
-from exactbeta.exact.unevaluated.held_functions import Power
-from exactbeta.exact.unevaluated.walking import head_in
+from exactbeta.exact.unevaluated import Power, head_in
 
 BITS = 320
 LONGEST_BITS = 2 * 10**8

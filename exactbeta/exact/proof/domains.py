@@ -8,8 +8,7 @@ from sympy.concrete.expr_with_intlimits import ExprWithIntLimits
 
 from exactbeta.errors import Unprovable
 from exactbeta.exact.proof.facts import Claim, Facts, claims_of, gamma_arguments
-from exactbeta.exact.unevaluated.held_functions import Power
-from exactbeta.exact.unevaluated.walking import binds, is_plain, parts
+from exactbeta.exact.unevaluated import Power, binds, is_plain, parts
 
 
 def domain(exprs: Iterable[Any], where: Iterable[Any] = ()) -> Facts:

@@ -16,8 +16,7 @@ from sympy.core.function import AppliedUndef
 from exactbeta.errors import Unprovable
 from exactbeta.exact.proof import constants
 from exactbeta.exact.proof.inequalities import CONSTANT, Inequality, Linear, combined, contradictory, tightened
-from exactbeta.exact.unevaluated.held_functions import Power
-from exactbeta.exact.unevaluated.walking import factors_of, is_theta, minus, parts, plus
+from exactbeta.exact.unevaluated import Power, factors_of, is_theta, minus, parts, plus
 
 ClaimKind = Literal["positive", "nonnegative", "nonzero", "whole"]
 Claim = tuple[ClaimKind, Any]

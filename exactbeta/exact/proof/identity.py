@@ -19,7 +19,7 @@ from exactbeta.exact.proof.domains import domain
 from exactbeta.exact.proof.facts import Claim, Facts
 from exactbeta.exact.proof.normal_form import FARTHEST, Effort, Exhausted, Exponent
 from exactbeta.exact.proof.reader import Reader, SymbolRange
-from exactbeta.exact.unevaluated.walking import check_binders, height, minus, parts, rewritten, unified
+from exactbeta.exact.unevaluated import check_binders, height, minus, parts, rewritten, unified
 
 REACHES = 4, 64, FARTHEST  # most proofs need only a short reach, and a long one can bury them in terms
 WORK, WORK_A_NODE, BITS_A_WORK = 120_000, 200, 5

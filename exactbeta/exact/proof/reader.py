@@ -14,8 +14,7 @@ from exactbeta.exact.proof.domains import always_taken
 from exactbeta.exact.proof.facts import Claim, Facts, gamma_arguments
 from exactbeta.exact.proof.gamma_rules import ONE, Special
 from exactbeta.exact.proof.normal_form import UNIT, Base, Effort, Exponent, Form, constant, frozen, number_of, single
-from exactbeta.exact.unevaluated.held_functions import Power
-from exactbeta.exact.unevaluated.walking import contains, head_in, limited, minus, parts, plus, replaced
+from exactbeta.exact.unevaluated import Power, contains, head_in, limited, minus, parts, plus, replaced
 
 TERMS_A_STEP = 16
 SUMMED_DEGREE = 30

@@ -13,7 +13,7 @@ from exactbeta import limits
 from exactbeta.errors import TooLarge
 from exactbeta.exact.graph import precision
 from exactbeta.exact.special.balls import log_beta, magnitude
-from exactbeta.exact.special.logit import (
+from exactbeta.exact.special.logit_scale import (
     UnitPoint,
     cumulant_bound,
     cumulants,

@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy
 
-from exactbeta.exact import theta
+from exactbeta.exact.symbols import theta
 from exactbeta.exact.unevaluated.held_functions import Power, beta, gamma
 from exactbeta.exact.unevaluated.walking import limited, negative, plus, replaced
 

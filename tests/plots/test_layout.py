@@ -10,8 +10,8 @@ from matplotlib.colors import to_hex
 from scipy import stats
 
 import exactbeta as eb
+from tests.plots.test_subjects import JEFFREYS, MAIN, assert_legible, curve, stems, words
 from tests.priors import PRIORS
-from tests.test_plots import JEFFREYS, MAIN, assert_legible, curve, stems, words
 
 
 @pytest.fixture(autouse=True)
