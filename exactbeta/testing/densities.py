@@ -7,7 +7,7 @@ import sympy
 
 from exactbeta.derivation.check import as_meant, checker, signs
 from exactbeta.derivation.render import plain
-from exactbeta.errors import InvalidInput
+from exactbeta.errors import InvalidInput, Unprovable
 from exactbeta.exact import theta
 from exactbeta.exact.unevaluated import identity_of, integral, replaced, unified
 from exactbeta.model import Distribution
@@ -19,6 +19,13 @@ def density_fault(expr: Any, where: Sequence[Any]) -> str | None:
     answer = read_answer(expr, "expr", theta)
     if isinstance(answer, tuple):
         raise InvalidInput("expr is a pair; give one formula")
+    try:
+        return _fault(answer, where)
+    except Unprovable:
+        return f"could not decide whether {plain(formula_of(answer))} is a density: it is of a kind that can't be read"
+
+
+def _fault(answer: Any, where: Sequence[Any]) -> str | None:
     written, *where = unified(formula_of(answer), *where, *conditions(answer))
     variable = theta if isinstance(answer, Distribution) else _variable(written)
     written, *where = (replaced(each, {variable: theta}) for each in (written, *where))

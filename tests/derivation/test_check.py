@@ -393,9 +393,16 @@ def test_a_bound_variable_is_a_symbol_and_no_name_hides_it():
 
 def test_an_empty_range_lends_no_facts():
     m, i, y = sympy.symbols("m i y")
-    for lhs in (Sum(Integral(x ** (m - 1), (x, 0, 1)), (i, 1, m)), Sum(1 / m, (i, 1, m))):
-        assert verdict(lhs, 1) != "proved"  # at m = 0 the sum is empty
-        assert Derivation([Step(lhs, 1, "", where=[m > 0])]).check() == ("proved",)
+    j, inverse = sympy.Symbol("j"), Integral(x ** (m - 1), (x, 0, 1))
+    for lhs, rhs in [
+        (Sum(inverse, (i, 1, m)), 1),
+        (Sum(inverse, (j, 1, 2), (i, 1, m)), 2),
+        (Sum(Piecewise((inverse, a > 0), (0, True)), (i, 1, m)), Piecewise((1, a > 0), (0, True))),
+    ]:
+        assert verdict(lhs, rhs) != "proved"  # at m = 0 the sum is empty
+        assert Derivation([Step(lhs, rhs, "", where=[m > 0])]).check() == ("proved",)
+    assert verdict(Sum(j, (j, 1, 3), (i, 1, m)), 6 * m) == "proved"
+    assert verdict(Integral(x, (x, 0, y), (y, 0, theta)), theta**3 / 6) == "proved"
     assert verdict(Integral(Integral(x ** (theta - 1), (x, 0, 1)), (y, 0, theta)), 1) != "proved"
 
 
@@ -426,3 +433,17 @@ def test_an_incomplete_beta_function_does_not_confine_its_limit():
     share = sympy.betainc_regularized(1, 1, 0, p)
     assert verdict(Integral(sqrt((1 - x) ** 2), (x, 0, p)) + share, 2 * p - p**2 / 2) != "proved"  # 3 and 2 at p = 2
     assert verdict(Integral((2 - x) ** -2, (x, 0, p)) + p, 1 / (2 - p) - HALF + share) != "proved"
+
+
+def test_a_derivative_keeps_bound_variables_bases_ranges_and_corners():
+    r, t, u, y = sympy.symbols("r t u y", real=True)
+    half_square = Integral(2 * Integral(t * y, (y, 0, 1)), (t, 0, u + y))
+    assert verdict(Derivative(half_square, u), u + y) == "proved"
+    assert verdict(Derivative(half_square, u), u + Rational(2, 3)) == "refuted"
+    bits = Derivative(sympy.log(u, 2, evaluate=False), u)
+    assert (verdict(bits, 1 / (u * sympy.log(2))), verdict(bits, 1 / u)) == ("proved", "refuted")
+    assert verdict(Derivative(sympy.log(r), r), 1 / Abs(r)) != "refuted"
+    sign = f(u), Derivative(sqrt(u**2), u), True
+    assert verdicts(sign, (sympy.Subs(Derivative(f(u), u), u, 0), 0, False))[1] != "proved"
+    assert verdict(Integral(Derivative(2 * sign[1], u), (u, -1, 1)), 0) != "proved"
+    assert verdicts((f(u), sympy.Symbol("y_u"), True), (f(1), f(2), False))[1] == "undecided"

@@ -219,3 +219,8 @@ def test_an_atom_that_may_have_no_mass_refutes_nothing():
     w = sympy.Symbol("w")
     with pytest.raises(AssertionError, match="could not decide"):
         assert_equal(1, eb.mixture([(w, eb.point("1/2")), (1, eb.beta(1, 1))]), where=[sympy.Eq(w, 0)])
+
+
+def test_a_density_that_cannot_be_read_is_undecided():
+    with pytest.raises(AssertionError, match="could not decide"):
+        assert_density(sympy.Limit(theta, theta, 0))

@@ -13,7 +13,8 @@ import sympy
 from exactbeta import limits
 from exactbeta.derivation.check.as_printed import as_meant, rounded_float
 from exactbeta.derivation.check.closed_forms import Closer
-from exactbeta.derivation.check.definitions import OUT_OF_REACH, Definitions, derivative
+from exactbeta.derivation.check.definitions import OUT_OF_REACH, Definitions
+from exactbeta.derivation.check.derivatives import derivative
 from exactbeta.derivation.check.scope import Scope, relation
 from exactbeta.errors import Unprovable
 from exactbeta.exact import equality

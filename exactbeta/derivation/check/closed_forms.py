@@ -1,6 +1,5 @@
 """A side of a step with its integrals, sums and products put in closed form, and every side condition noted."""
 
-from functools import cache
 from typing import Any
 
 import sympy
@@ -9,8 +8,8 @@ from sympy.concrete.expr_with_limits import ExprWithLimits
 from exactbeta.derivation.check.scope import Scope
 from exactbeta.derivation.check.sums import CLOSED
 from exactbeta.errors import Unprovable
-from exactbeta.exact.proof import claims_of, is_readable, ranges
-from exactbeta.exact.unevaluated import ONE, Entry, contains, limited, minus, parts, plus, rebuilt, replaced
+from exactbeta.exact.proof import claims_of, is_readable
+from exactbeta.exact.unevaluated import ONE, ZERO, Entry, contains, limited, minus, plus, rebuilt, replaced
 
 
 class Closer:
@@ -57,19 +56,17 @@ class Closer:
         # The variable gets a new name, so that nothing known about the old one is taken to hold between the limits.
         x = sympy.Dummy(limit[0].name, integer=None if is_integral else True)
         body = replaced(limited(expr.func, body, *inner) if inner else body, {limit[0]: x})
-
-        @cache
-        def inside() -> Scope:
-            return scope.between(x, lo, hi, closed=False) if is_integral else _over_terms(x, lo, hi, scope)
-
-        body = self.closed(body, inside() if contains(body, ExprWithLimits) else scope)
-        closed = CLOSED[type(expr)](body, x, lo, hi, scope)
-        # 1 ≤ k ≤ n shows that 1/n has a value, but not where the range is empty, and there n · 1/n is not 1.
-        for kind, formula in ranges(body, closed):
-            is_open = x not in parts(formula) and not scope.facts.shows(kind, formula)
-            if is_open and inside().facts.shows(kind, formula):
-                scope.need(kind, formula)
-        return closed
+        if not contains(body, ExprWithLimits):
+            return CLOSED[type(expr)](self.closed(body, scope), x, lo, hi, scope)
+        inside = scope.between(x, lo, hi, closed=False) if is_integral else _over_terms(x, lo, hi, scope)
+        closed = CLOSED[type(expr)](self.closed(body, inside), x, lo, hi, scope)
+        # 1 ≤ k ≤ n may have shown that n is positive. What follows from that says nothing of an empty range.
+        start = lo if is_integral else lo - 1
+        is_ordered = inside.facts.claims != scope.facts.claims
+        if not is_ordered or scope.facts.shows("nonzero", minus(hi, start)):
+            return closed
+        empty = ONE if isinstance(expr, sympy.Product) else ZERO
+        return sympy.Piecewise((empty, sympy.Eq(hi, start, evaluate=False)), (closed, True), evaluate=False)
 
 
 def _over_terms(k: Any, first: Any, last: Any, scope: Scope) -> Scope:

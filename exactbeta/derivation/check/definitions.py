@@ -1,6 +1,5 @@
 """Which steps define a name, and what the names stand for."""
 
-import math
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -9,32 +8,22 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from exactbeta.derivation.check.as_printed import can_be_defined, hides, name_of
+from exactbeta.derivation.check.derivatives import derivative, keeping
 from exactbeta.errors import ExactBetaError, Unprovable
 from exactbeta.exact import theta
-from exactbeta.exact.proof import degree, is_readable
 from exactbeta.exact.unevaluated import (
-    ONE,
-    ZERO,
-    Entry,
     binds,
     bound_variables,
     check_binders,
     contains,
     parts,
-    plus,
     replaced,
     rewritten,
-    times,
     unified,
 )
 
 # sympy raises ValueError on printing a very long integer, even into the message of another error.
 OUT_OF_REACH = Unprovable, ExactBetaError, RecursionError, ValueError
-DERIVATIVE_NODES = 3000
-_UNEVEN = (
-    *(sympy.Piecewise, Entry, sympy.floor, sympy.ceiling, sympy.Abs, sympy.sign, sympy.Heaviside, sympy.Min),
-    *(sympy.Max, sympy.Mod, sympy.KroneckerDelta, sympy.Indexed),
-)
 
 
 def _names(*exprs: Any) -> set[Hashable]:
@@ -48,58 +37,6 @@ def _operands(expr: Any) -> Iterator[Any]:
             yield from _operands(arg)
     else:
         yield from expr.args if isinstance(expr, sympy.Symbol | AppliedUndef) else [expr]
-
-
-def derivative(expr: Any, *variables: Any) -> Any:
-    """The derivative, by sympy, of what has no jump or corner that it would pass over."""
-    expr, *orders = unified(expr, *variables)
-    symbols = {part for part in parts(*orders) if part.is_Symbol}
-    is_first = len(orders) == 1 and (orders[0].is_Symbol or orders[0][1] == 1)
-    for part in parts(expr):
-        is_root = part.is_Pow and not part.exp.is_Integer
-        if is_root and not is_first and any(degree(part.base, x) > 1 for x in symbols):
-            raise Unprovable  # √(x²) has a corner, which only its first derivative shows
-        if not symbols.isdisjoint(parts(part)) and not _is_smooth(part, symbols):
-            raise Unprovable
-    # sympy would simplify by the symbols' assumptions, which other steps may not share.
-    plain = {part: sympy.Dummy(part.name) for part in parts(expr, *orders) if isinstance(part, sympy.Symbol)}
-    back = {new: old for old, new in plain.items()}
-    slope = _differentiated(*(rewritten(each, lambda part: plain.get(part, part)) for each in (expr, *orders)))
-    slope = rewritten(slope, lambda part: back.get(part, part))
-    return _keeping(slope, expr)
-
-
-def _differentiated(expr: Any, *orders: Any) -> Any:
-    """One order at a time, since each may multiply the length."""
-    work = 0
-    for order in orders:
-        variable, count = (order, ONE) if order.is_Symbol else order
-        if not count.is_Integer:
-            raise Unprovable
-        for _ in range(count):
-            # sympy writes the slope of x^n as n x^n / x, which would take x = 0 out of the claim.
-            expr = sympy.powsimp(sympy.diff(expr, variable), combine="exp", deep=True)
-            work += sum(1 for _ in parts(expr))
-            if work > DERIVATIVE_NODES:
-                raise Unprovable
-    return expr
-
-
-def _keeping(result: Any, *operands: Any) -> Any:
-    """An operand that may have dropped out must have a value itself, and 0 times it is zero only then."""
-    doubtful = [x for x in operands if not all(map(is_readable, parts(x)))]
-    return plus([result, *(times(ZERO, x) for x in doubtful)]) if doubtful else result
-
-
-def _is_smooth(part: Any, variables: set[Any]) -> bool:
-    if isinstance(part, sympy.Integral):  # a variable may be a limit, or be in the integrand as a polynomial
-        is_polynomial = all(degree(part.args[0], x) < math.inf for x in variables)
-        return is_polynomial and not contains(part, *_UNEVEN) and len(part.args) == 2 and len(part.args[1]) == 3
-    if isinstance(part, sympy.Sum | sympy.Product):
-        return isinstance(part, sympy.Sum) and variables.isdisjoint(parts(*part.args[1:]))
-    if isinstance(part, sympy.binomial | sympy.RisingFactorial | sympy.FallingFactorial):
-        return False  # its derivative is written with poles that it does not have
-    return not isinstance(part, _UNEVEN)
 
 
 class Definitions:
@@ -146,7 +83,10 @@ class Definitions:
     def _meaning(self, name: Hashable) -> tuple[Any, ...]:
         if name not in self.meanings:
             body, *parameters = self.written[name]
-            self.meanings[name] = unified(self.put_in(body), *parameters)
+            body = self.put_in(body)
+            if parameters and any(hides(part, parameter) for part in parts(body) for parameter in parameters):
+                raise Unprovable
+            self.meanings[name] = unified(body, *parameters)
         return self.meanings[name]
 
     def put_in(self, expr: Any) -> Any:
@@ -166,11 +106,11 @@ class Definitions:
             return derivative(*part.args)
         if isinstance(part, sympy.Subs) and not contains(part.args[0], sympy.Derivative):
             body, old, new = unified(*part.args)
-            return _keeping(replaced(body, dict(zip(old, new, strict=True))), *new)
+            return keeping(replaced(body, dict(zip(old, new, strict=True))), *new)
         if (name := name_of(part)) not in self.written:
             return part
         body, *parameters = self._meaning(name)
         if len(parameters) != len(part.args):
             raise Unprovable
         values = {old: new for old, new in zip(parameters, part.args, strict=True) if old != new}
-        return _keeping(replaced(body, values), *values.values()) if values else body
+        return keeping(replaced(body, values), *values.values()) if values else body

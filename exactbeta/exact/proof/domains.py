@@ -40,18 +40,12 @@ def written(*exprs: Any) -> Iterator[Claim]:
             yield "nonzero", part.args[0]
 
 
-def ranges(*exprs: Any) -> Iterator[Claim]:
-    """What is `written`, and that every Γ is at a positive argument."""
-    yield from written(*exprs)
-    yield from (("positive", x) for x in _gammas(*exprs))
-
-
 def within_ranges(facts: Facts, *exprs: Any) -> Facts:
     """The facts, with every Γ at a positive argument, if that can be.
 
     Γ has values elsewhere too, so this serves only to show that integrals converge, and never in algebra.
     """
-    ranged = facts.given(ranges(*exprs))
+    ranged = facts.given([*written(*exprs), *(("positive", x) for x in _gammas(*exprs))])
     return ranged if ranged is facts or ranged.is_consistent() else facts
 
 

@@ -11,12 +11,16 @@ def beta_formula(a: sympy.Expr, b: sympy.Expr) -> sympy.Expr:
 
 
 class Power(sympy.Function):
-    """A power of a number that sympy must not work out, because the result has too many digits."""
+    """A power that sympy must neither work out, as the result may have too many digits, nor cancel."""
 
     is_commutative = True
 
     def _eval_is_positive(self) -> bool | None:
         return self.args[0].is_positive or None
+
+    def fdiff(self, argindex: int = 1) -> Any:
+        base, exponent = self.args
+        return exponent * Power(base, sympy.Add(exponent, -1)) if argindex == 1 else self * sympy.log(base)
 
     def _eval_evalf(self, prec: int) -> Any:
         return self._held()._eval_evalf(prec)

@@ -1,0 +1,85 @@
+"""Derivatives, by sympy, of what has no jump or corner that it would pass over."""
+
+import math
+from typing import Any
+
+import sympy
+
+from exactbeta.errors import Unprovable
+from exactbeta.exact.proof import Facts, always_taken, degree, is_readable
+from exactbeta.exact.unevaluated import (
+    ONE,
+    ZERO,
+    Entry,
+    Power,
+    contains,
+    over,
+    parts,
+    plus,
+    power,
+    replaced,
+    rewritten,
+    times,
+    unified,
+)
+
+DERIVATIVE_NODES = 3000
+
+_UNEVEN = (
+    *(sympy.Piecewise, Entry, sympy.floor, sympy.ceiling, sympy.Abs, sympy.sign, sympy.Heaviside, sympy.Min),
+    *(sympy.Max, sympy.Mod, sympy.KroneckerDelta, sympy.Indexed),
+)
+
+
+def derivative(expr: Any, *variables: Any) -> Any:
+    expr, *orders = unified(replaced(expr, {}), *variables)  # bound variables get new names, so they capture no limit
+    symbols = {part for part in parts(*orders) if part.is_Symbol}
+    if any(not symbols.isdisjoint(parts(part)) and not _is_smooth(part, symbols) for part in parts(expr)):
+        raise Unprovable
+    # sympy would simplify by the symbols' assumptions, which other steps may not share.
+    plain = {part: sympy.Dummy(part.name) for part in parts(expr, *orders) if isinstance(part, sympy.Symbol)}
+    back = {new: old for old, new in plain.items()}
+    slope = _differentiated(*(rewritten(each, lambda part: plain.get(part) or _held(part)) for each in (expr, *orders)))
+    slope = rewritten(slope, lambda part: power(*part.args) if isinstance(part, Power) else back.get(part, part))
+    # The slope of log x has a value at negative x, where no counterexample may lie.
+    logs = [part for part in always_taken(expr) if isinstance(part, sympy.log) and part not in parts(slope)]
+    return plus([keeping(slope, expr), *(times(ZERO, log) for log in logs if not Facts().is_positive(log.args[0]))])
+
+
+def _held(part: Any) -> Any:
+    """sympy writes the slope of x^n as n x^n / x, cancels the corner of √(x²), and ignores the base of a logarithm."""
+    if isinstance(part, sympy.log) and len(part.args) == 2:
+        return over(*(sympy.log(arg, evaluate=False) for arg in part.args))
+    return Power(*part.args) if part.is_Pow and not part.exp.is_Integer and part.base.free_symbols else part
+
+
+def _differentiated(expr: Any, *orders: Any) -> Any:
+    """One order at a time, since each may multiply the length."""
+    work = 0
+    for order in orders:
+        variable, count = (order, ONE) if order.is_Symbol else order
+        if not count.is_Integer:
+            raise Unprovable
+        for _ in range(count):
+            expr = sympy.diff(expr, variable)
+            work += sum(1 for _ in parts(expr))
+            if work > DERIVATIVE_NODES:
+                raise Unprovable
+    return expr
+
+
+def keeping(result: Any, *operands: Any) -> Any:
+    """An operand that may have dropped out must have a value itself, and 0 times it is zero only then."""
+    doubtful = [x for x in operands if not all(map(is_readable, parts(x)))]
+    return plus([result, *(times(ZERO, x) for x in doubtful)]) if doubtful else result
+
+
+def _is_smooth(part: Any, variables: set[Any]) -> bool:
+    if isinstance(part, sympy.Integral):  # a variable may be a limit, or be in the integrand as a polynomial
+        is_polynomial = all(degree(part.args[0], x) < math.inf for x in variables)
+        return is_polynomial and not contains(part, *_UNEVEN) and len(part.args) == 2 and len(part.args[1]) == 3
+    if isinstance(part, sympy.Sum | sympy.Product):
+        return isinstance(part, sympy.Sum) and variables.isdisjoint(parts(*part.args[1:]))
+    if isinstance(part, sympy.binomial | sympy.RisingFactorial | sympy.FallingFactorial):
+        return False  # its derivative is written with poles that it does not have
+    return not isinstance(part, _UNEVEN)
