@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import sympy
@@ -36,6 +37,7 @@ class Writer:
         self.steps: list[Step] = []
         self._assumed: list[Any] = []
         self._stated = 0
+        self._printed = cache(plain)
 
     def assume(self, relations: Iterable[Any]) -> None:
         """State these with the next definition, where they are not known already."""
@@ -57,7 +59,7 @@ class Writer:
         last = self.steps[-1]
         if rhs is None or rhs == last.rhs:
             return
-        if plain(rhs) == plain(last.rhs):
+        if self._printed(rhs) == self._printed(last.rhs):
             self.steps[-1] = last if last.given else Step(last.lhs, rhs, last.reason)
         else:
             self.claim(last.lhs, rhs, reason)

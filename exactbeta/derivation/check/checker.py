@@ -18,7 +18,7 @@ from exactbeta.derivation.check.derivatives import derivative
 from exactbeta.derivation.check.scope import Scope, relation
 from exactbeta.errors import Unprovable
 from exactbeta.exact import equality
-from exactbeta.exact.proof import Claim, Proof, claims_of, domain, within_ranges
+from exactbeta.exact.proof import Claim, Facts, Proof, claims_of, domain, within_ranges
 from exactbeta.exact.unevaluated import (
     Entry,
     contains,
@@ -87,6 +87,7 @@ def judge(lhs: Any, rhs: Any, where: Sequence[Any] = (), almost: bool = False) -
 class _Judge:
     def __init__(self, almost: bool = False) -> None:
         self.definitions, self.closer, self.almost = Definitions(), Closer(), almost
+        self.facts = Facts()
 
     def step(self, lhs: Any, rhs: Any, given: bool, where: Sequence[Any]) -> Finding:
         with suppress(*OUT_OF_REACH):
@@ -101,7 +102,7 @@ class _Judge:
         return Finding("undecided")
 
     def _judged(self, lhs: Any, rhs: Any, where: Sequence[Any]) -> Finding:
-        facts = domain([lhs, rhs], where)
+        facts = domain([lhs, rhs], where, self.facts)
         scope = Scope(within_ranges(facts, lhs, rhs), [])
         sides = [self.closer.closed(side, scope) for side in (lhs, rhs)]
         proof = Proof(

@@ -37,7 +37,7 @@ def _monomial(term: Any) -> list[tuple[str, int]] | None:
     found = []
     for factor in sympy.Mul.make_args(term):
         base, exponent = _as_power(factor)
-        if base.is_Symbol and exponent.is_Integer and exponent > 0:
+        if base.is_Symbol and exponent.is_Integer and exponent.p > 0:
             found.append((base.name, int(exponent)))
         elif not factor.is_Number:
             return None
@@ -58,7 +58,7 @@ def ordered_terms(expr: Any) -> list[Any]:
 
     if None not in monomials.values() and sum(term.is_Number for term in terms) < 2:
         terms.sort(key=key)
-    elif terms[0].is_Number and terms[0] < 0 and not terms[1].is_Number:
+    elif terms[0].is_Number and terms[0].is_negative and not terms[1].is_Number:
         terms = [*terms[1:], terms[0]]
     if signed(terms[0])[0] and not terms[0].is_Number * terms[1].is_Number:
         first = next((i for i, term in enumerate(terms) if not signed(term)[0]), 0)
@@ -94,7 +94,7 @@ def ordered_factors(expr: Any) -> Factors:
     above, below = [], []
     for factor in expr.args:
         base, exponent = _as_power(factor)
-        if exponent.is_Rational and exponent < 0 and (not is_theta_base(base) or expr.args[0] is ONE):
+        if exponent.is_Rational and exponent.p < 0 and (not is_theta_base(base) or expr.args[0] is ONE):
             below.append(power(base, -exponent))
         elif factor is not ONE:
             above.append(factor)

@@ -11,10 +11,11 @@ from exactbeta.exact.proof.facts import Claim, Facts, claims_of, gamma_arguments
 from exactbeta.exact.unevaluated import Power, binds, is_plain, parts
 
 
-def domain(exprs: Iterable[Any], where: Iterable[Any] = ()) -> Facts:
+def domain(exprs: Iterable[Any], where: Iterable[Any] = (), start: Facts | None = None) -> Facts:
     """The relations `where`, with no division by zero and every B in its range.
 
-    A symbol with no assumptions in the limits of a sum or product is a count.
+    A symbol with no assumptions in the limits of a sum or product is a count. Statements that share a `start`
+    share their work.
     """
     exprs = list(exprs)
     sums: list[Any] = [part for part in parts(*exprs) if isinstance(part, ExprWithIntLimits)]
@@ -23,7 +24,7 @@ def domain(exprs: Iterable[Any], where: Iterable[Any] = ()) -> Facts:
     counts = [end for end in ends if is_plain(end) and end not in indices]
     claims: list[Claim] = [(kind, count) for count in counts for kind in ("whole", "nonnegative")]
     stated = [claim for relation in where for claim in claims_of(relation)]
-    facts = Facts().given([*stated, *claims, *written(*exprs)])
+    facts = (start or Facts()).given([*stated, *claims, *written(*exprs)])
     poles = [x for x in _gammas(*exprs) if facts.is_whole(x)]  # Γ of a whole number is positive or at a pole
     facts = facts.given(("positive", x) for x in poles)
     if not facts.is_consistent():
@@ -55,8 +56,10 @@ def _gammas(*exprs: Any) -> Iterator[Any]:
             yield from gamma_arguments(part)
 
 
-def always_taken(*exprs: Any) -> Iterator[Any]:
+@sympy.cacheit  # type: ignore[untyped-decorator]
+def always_taken(*exprs: Any) -> tuple[Any, ...]:
     """The parts that are worked out at every value: none in a case or a sum, and none that holds a bound variable."""
+    found: list[Any] = []
     seen, pending = set(), list(exprs)
     while pending:
         node = pending.pop()
@@ -65,7 +68,8 @@ def always_taken(*exprs: Any) -> Iterator[Any]:
         seen.add(node)
         if isinstance(node, sympy.Integral):
             variables = {limit[0] for limit in node.args[1:]}
-            yield from (part for part in always_taken(node.args[0]) if variables.isdisjoint(parts(part)))
+            found += [part for part in always_taken(node.args[0]) if variables.isdisjoint(parts(part))]
         elif isinstance(node, sympy.Add | sympy.Mul | sympy.Pow | sympy.Function) and not binds(node):
-            yield node
+            found.append(node)
             pending += () if isinstance(node, sympy.Piecewise) else node.args
+    return tuple(found)

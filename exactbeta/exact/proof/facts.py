@@ -55,14 +55,23 @@ class Facts:
         self._parts: dict[Hashable, Any] = {}  # the formula behind each unknown
         self._bounds: dict[Hashable, list[Inequality]] = {}
         self._shown: dict[tuple[Any, int, bool], bool] = {}
+        self._extensions: dict[frozenset[Claim], Facts] = {}
+        self._consistent: bool | None = None
 
     def given(self, claims: Iterable[Claim]) -> "Facts":
-        """These facts and some more."""
-        claims = tuple(claim for claim in dict.fromkeys(claims) if not (claim[1].is_Rational and self.shows(*claim)))
-        if not claims:
-            return self
+        """These facts and some more. The same claims give the same object, with all that it has worked out."""
+        claims = tuple(claim for claim in dict.fromkeys(claims) if not self._is_given(claim))
+        if claims and frozenset(claims) not in self._extensions:
+            self._extensions[frozenset(claims)] = self._extended(claims)
+        return self._extensions[frozenset(claims)] if claims else self
+
+    def _is_given(self, claim: Claim) -> bool:
+        return self.shows(*claim) if claim[1].is_Rational else claim in self.claims
+
+    def _extended(self, claims: tuple[Claim, ...]) -> "Facts":
         more = copy.copy(self)
-        more.claims, more._known, more._bounds, more._shown = self.claims + claims, [*self._known], {}, {}
+        more.claims, more._known = self.claims + claims, [*self._known]
+        more._bounds, more._shown, more._extensions, more._consistent = {}, {}, {}, None
         for kind, expr in claims:
             if kind == "whole":
                 more._whole |= {_key(self.linear(expr)), expr}
@@ -77,9 +86,10 @@ class Facts:
 
     def is_consistent(self) -> bool:
         """False where the claims are shown to leave no values at all. Anything would follow from those."""
-        if any(self.is_zero(expr) for kind, expr in self.claims if kind == "nonzero"):
-            return False
-        return not (self._known and contradictory(self._related(self._known)))
+        if self._consistent is None:
+            divides_by_zero = any(self.is_zero(expr) for kind, expr in self.claims if kind == "nonzero")
+            self._consistent = not (divides_by_zero or (self._known and contradictory(self._related(self._known))))
+        return self._consistent
 
     def is_positive(self, expr: Any) -> bool:
         return self._has_sign(expr, 1, True) or (self._has_sign(expr, 1, False) and self._is_divisor(expr))
@@ -183,6 +193,8 @@ class Facts:
     def _has_sign(self, expr: Any, sign: int, strict: bool) -> bool:
         if expr.is_Rational:
             return sign * expr.p > 0 or not (strict or expr.p)
+        if expr.is_Symbol and sign > 0 and (expr.is_positive if strict else expr.is_nonnegative):
+            return True
         if (expr, sign, strict) not in self._shown:
             goal = Inequality(combined([(Fraction(sign), self.linear(expr))]), strict)
             self._shown[expr, sign, strict] = contradictory(self._related([goal.negated()]))

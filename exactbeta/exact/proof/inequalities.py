@@ -28,8 +28,10 @@ class Inequality(NamedTuple):
 def combined(terms: Iterable[tuple[Fraction, Linear]]) -> Linear:
     total: Linear = {}
     for factor, linear in terms:
+        is_unit = factor == 1  # arithmetic on fractions is most of the cost
         for key, coefficient in linear.items():
-            total[key] = total.get(key, 0) + factor * coefficient
+            term = coefficient if is_unit else factor * coefficient
+            total[key] = total[key] + term if key in total else term
     return {key: coefficient for key, coefficient in total.items() if coefficient}
 
 
@@ -65,7 +67,9 @@ def _without_one_unknown(inequalities: list[Inequality]) -> list[Inequality]:
     for each in inequalities:
         for key, coefficient in each.linear.items():
             if key != CONSTANT and coefficient:
-                bounds.setdefault(key, ([], []))[coefficient < 0].append(each)
+                bounds.setdefault(key, ([], []))[coefficient.numerator < 0].append(each)
+    if free := {key for key, sides in bounds.items() if not all(sides)}:  # bounded on one side only, so all go at once
+        return [each for each in inequalities if free.isdisjoint(each.linear)]
     key, (lower, upper) = min(bounds.items(), key=lambda item: len(item[1][0]) * len(item[1][1]))
     crossed = [
         Inequality(

@@ -1,6 +1,6 @@
 """sympy expressions that sympy must not try to work out."""
 
-from typing import Any
+from typing import Any, cast
 
 import sympy
 
@@ -19,8 +19,8 @@ class Power(sympy.Function):
         return self.args[0].is_positive or None
 
     def fdiff(self, argindex: int = 1) -> Any:
-        base, exponent = self.args
-        return exponent * Power(base, sympy.Add(exponent, -1)) if argindex == 1 else self * sympy.log(base)
+        base, exponent = cast(tuple[Any, Any], self.args)
+        return exponent * Power(base, exponent - 1) if argindex == 1 else self * sympy.log(base)
 
     def _eval_evalf(self, prec: int) -> Any:
         return self._held()._eval_evalf(prec)
