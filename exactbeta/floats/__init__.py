@@ -3,13 +3,22 @@
 from exactbeta.floats import parse_arrays, sweeps
 from exactbeta.floats.arrays import in_blocks
 from exactbeta.floats.cdf import FloatMeasure
+from exactbeta.floats.conversion import (
+    Floats,
+    at_binary_values,
+    each,
+    from_mpf,
+    nearest,
+    read_beside,
+    read_narrow,
+    to_mpf,
+)
 from exactbeta.floats.density import Curve, fits
 from exactbeta.floats.draws import draw
 from exactbeta.floats.head_counts import FloatCounts
 from exactbeta.floats.logs import log_powers
 from exactbeta.floats.parse_arrays import is_missing, is_narrow
 from exactbeta.floats.quantiles import Quantiles
-from exactbeta.floats.scalars import Floats, at_binary_values, each, from_mpf, nearest, read_beside, read_narrow, to_mpf
 
 __all__ = [
     "Curve", "FloatCounts", "FloatMeasure", "Floats", "Quantiles", "at_binary_values", "draw", "each", "fits",

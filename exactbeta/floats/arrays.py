@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from exactbeta.floats.scalars import Floats, Indices
+from exactbeta.floats.conversion import Floats, Indices
 
 BLOCK = 2**14  # points worked on together, so that the temporaries stay in the cache
 UNDERFLOW = -760.0  # the exponential of this, even times some thousands, rounds to 0

@@ -15,9 +15,9 @@ from exactbeta.errors import InvalidInput
 from exactbeta.exact import Exact, is_zero
 from exactbeta.exact.kernels import value_at
 from exactbeta.floats.arrays import Sums, in_blocks
+from exactbeta.floats.conversion import Floats, Remembered
 from exactbeta.floats.density import Curve
 from exactbeta.floats.quadrature import Panels
-from exactbeta.floats.scalars import Floats, Remembered
 from exactbeta.lazy import lazy
 from exactbeta.measure import Measure, Slab
 

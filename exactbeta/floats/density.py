@@ -11,8 +11,8 @@ import numpy as np
 from exactbeta.exact import ONE, Exact, is_zero, rough, total
 from exactbeta.exact.kernels import Kernel, Polynomial, complex_roots
 from exactbeta.floats.arrays import UNDERFLOW, exp
+from exactbeta.floats.conversion import Floats, Remembered, split
 from exactbeta.floats.logs import log1pmx, log_ratio
-from exactbeta.floats.scalars import Floats, Remembered, split
 from exactbeta.lazy import lazy
 
 PLAIN_LOG_UP_TO = 40  # an exponent that multiplies the rounding of a logarithm by too little to matter

@@ -13,9 +13,9 @@ from numpy.random import Generator
 from exactbeta.errors import InvalidInput, NoClosedForm, TooLarge
 from exactbeta.exact import ONE, binary, read_count
 from exactbeta.floats.arrays import BLOCK, exp
+from exactbeta.floats.conversion import Floats, each
 from exactbeta.floats.density import fits
 from exactbeta.floats.quadrature import Panels, subdivided, widths
-from exactbeta.floats.scalars import Floats, each
 from exactbeta.measure import Atom, Measure, Piece, Slab, quantile
 
 Sampler = Callable[[Generator, int], Floats]

@@ -7,12 +7,12 @@ import numpy as np
 
 from exactbeta.exact import ONE, Exact
 from exactbeta.floats.arrays import UNDERFLOW, Sums, exp, first_reaching, in_blocks
+from exactbeta.floats.conversion import Floats, Indices, Remembered, each, nearest, split
 from exactbeta.floats.density import fits
 from exactbeta.floats.interpolation import interpolated
 from exactbeta.floats.mixing import MARGIN, Mixing, reach
 from exactbeta.floats.quadrature import Panels
 from exactbeta.floats.quantiles import NEAR
-from exactbeta.floats.scalars import Floats, Indices, Remembered, each, nearest, split
 from exactbeta.floats.update import float_update
 from exactbeta.lazy import lazy
 from exactbeta.measure import Atom, HeadCount, Measure, Piece, Slab

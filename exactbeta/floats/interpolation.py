@@ -6,7 +6,7 @@ import numpy as np
 from numpy.polynomial import chebyshev
 
 from exactbeta.floats.arrays import UNDERFLOW, exp, in_blocks
-from exactbeta.floats.scalars import Floats, Indices
+from exactbeta.floats.conversion import Floats, Indices
 
 DEGREE = 24
 _POINTS = (1 - np.cos(np.pi * np.arange(DEGREE + 1) / DEGREE)) / 2

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from exactbeta.floats.scalars import Floats
+from exactbeta.floats.conversion import Floats
 
 SERIES_UP_TO = 0.3
 _ATANH = [2 / k for k in range(21, 1, -2)]

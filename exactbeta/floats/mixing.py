@@ -3,8 +3,8 @@
 import numpy as np
 
 from exactbeta.floats.arrays import UNDERFLOW, in_blocks
+from exactbeta.floats.conversion import Floats, Indices
 from exactbeta.floats.quadrature import NODES, WEIGHTS, Panels, subdivided, widths
-from exactbeta.floats.scalars import Floats, Indices
 from exactbeta.floats.update import float_update
 
 MARGIN = 1e-9

@@ -12,8 +12,8 @@ import numpy as np
 
 from exactbeta.exact import ONE
 from exactbeta.floats.arrays import UNDERFLOW, Sums, exp, in_blocks, two_sum
+from exactbeta.floats.conversion import Floats, Indices, split
 from exactbeta.floats.density import Curve
-from exactbeta.floats.scalars import Floats, Indices, split
 from exactbeta.measure import Slab
 
 NODES, WEIGHTS = np.polynomial.legendre.leggauss(10)

@@ -9,7 +9,7 @@ import numpy as np
 from exactbeta.exact import Exact, binary
 from exactbeta.floats.arrays import first_reaching, in_blocks
 from exactbeta.floats.cdf import FloatMeasure
-from exactbeta.floats.scalars import Floats, Indices, each
+from exactbeta.floats.conversion import Floats, Indices, each
 from exactbeta.lazy import lazy
 
 NEAR = 1e-11  # a float tail is well within this of the true one, relatively

@@ -14,8 +14,8 @@ import sympy
 
 from exactbeta.exact import Exact, has_cases, is_near, wrap
 from exactbeta.floats.arrays import UNDERFLOW, exp
+from exactbeta.floats.conversion import Floats
 from exactbeta.floats.logs import log_binomial_term, log_front, log_powers
-from exactbeta.floats.scalars import Floats
 from exactbeta.floats.update import float_update
 from exactbeta.measure import Atom, Likelihood, Measure
 

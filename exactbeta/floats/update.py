@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import sympy
 
 from exactbeta.exact import theta
+from exactbeta.floats.conversion import Floats
 from exactbeta.floats.logs import log_beta_ratio, log_binomial_term, log_choices
-from exactbeta.floats.scalars import Floats
 from exactbeta.measure import conjugacy
 
 _ROUTINES = {routine.__name__: routine for routine in (log_beta_ratio, log_binomial_term, log_choices)}

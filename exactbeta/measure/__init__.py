@@ -1,10 +1,10 @@
 """Bayes' rule on mixtures of atoms and slabs."""
 
 from exactbeta.measure import conjugacy, quantiles, regions
-from exactbeta.measure.conditions import support_conditions, with_mass
 from exactbeta.measure.equivalence import equivalent, equivalent_hash
 from exactbeta.measure.head_count import SUMMED_FLIPS, HeadCount
 from exactbeta.measure.likelihood import Likelihood
+from exactbeta.measure.mass_conditions import support_conditions, with_mass
 from exactbeta.measure.measure import Measure
 from exactbeta.measure.overlap import SAME, Line, against_cdfs, against_density, area, exceeds, is_ahead, oriented
 from exactbeta.measure.pieces import Atom, Part, Piece, Slab, numbers_in

@@ -22,11 +22,11 @@ from exactbeta.measure import (
     with_mass,
 )
 from exactbeta.model import arguments
-from exactbeta.model.binding import bound_measure
 from exactbeta.model.lambdify import distribution_function
 from exactbeta.model.predictive import Predictive
 from exactbeta.model.prior_names import call_name
 from exactbeta.model.quantity import EXTENT, Answer, Quantity
+from exactbeta.model.substitution import bound_measure
 
 PRINTABLE_BITS = 14_000
 

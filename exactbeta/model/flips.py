@@ -6,7 +6,7 @@ from exactbeta.errors import InvalidInput
 from exactbeta.exact import Exact, requiring
 from exactbeta.measure import Likelihood
 from exactbeta.model import arguments
-from exactbeta.model.labels import count_flips
+from exactbeta.model.flip_labels import count_flips
 
 
 def read_data(flips: Any, heads: Any, tails: Any, trials: Any, success: Any) -> Likelihood:

@@ -10,10 +10,10 @@ from exactbeta.exact import HALF, INFINITY, Bindings, Conditions, Exact, conditi
 from exactbeta.lazy import lazy
 from exactbeta.measure import HeadCount, Measure, equivalent, equivalent_hash, support_conditions
 from exactbeta.model import arguments
-from exactbeta.model.binding import bound_measure, put
 from exactbeta.model.lambdify import predictive_function
 from exactbeta.model.prior_names import call_name
 from exactbeta.model.quantity import EXTENT, Answer, Quantity, exactly_on_arrays
+from exactbeta.model.substitution import bound_measure, put
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -24,7 +24,7 @@ from exactbeta.floats import (
 )
 from exactbeta.lazy import lazy
 from exactbeta.measure import HeadCount, Likelihood, Measure
-from exactbeta.model.binding import bound_counts, bound_measure
+from exactbeta.model.substitution import bound_counts, bound_measure
 
 OnFloats = Callable[..., Floats]
 

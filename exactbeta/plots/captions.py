@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import ScaledTranslation
 
 from exactbeta.plots.curves import Span
-from exactbeta.plots.labels import PLAIN, Row, size_of, text_width
+from exactbeta.plots.text_layout import PLAIN, Row, size_of, text_width
 
 INSET = 0.035  # of the width
 NOTE, LABELLED_BAR, BARE_BAR, POLE = 1.6, 2.0, 0.6, 1.3  # the heights of rows, in font sizes

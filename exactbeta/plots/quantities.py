@@ -15,8 +15,8 @@ from exactbeta.plots import marks
 from exactbeta.plots.axes import DEEP, SKY, Panel
 from exactbeta.plots.convolution import of_contrast
 from exactbeta.plots.curves import of_predictive
-from exactbeta.plots.labels import PLAIN
 from exactbeta.plots.options import Options
+from exactbeta.plots.text_layout import PLAIN
 from exactbeta.plots.theta import including
 
 MOST_MODELS = 20

@@ -9,8 +9,8 @@ from exactbeta.model import LONGEST_LABEL, Distribution, Inference, equation, pr
 from exactbeta.plots import marks
 from exactbeta.plots.axes import DEEP, GREY, Panel
 from exactbeta.plots.curves import RESOLUTION, Shape, Span, hull, of_distribution, of_likelihood
-from exactbeta.plots.labels import power_of_ten
 from exactbeta.plots.options import Options
+from exactbeta.plots.text_layout import power_of_ten
 
 WHOLE = (0.0, 1.0)
 SPIKE = 0.04  # a curve that fills less of [0, 1] than this is only a spike there
