@@ -78,11 +78,11 @@ def assert_density(expr: Any, *, where: Any = ()) -> None:
         raise AssertionError(fault)
 
 
-def assert_derivation(derivation: Derivation, *, ends_on: Any = None) -> None:
+def assert_derivation(derivation: Derivation, *, ends_on: Any = None, where: Any = ()) -> None:
     """Check that every step is given or proved and that some step is proved, and name the first that is not.
 
-    With `ends_on`, the last step must be proved, and its right side must be equal to that result, wherever
-    the relations of that step and of the definitions hold.
+    With `ends_on`, the last step must be proved, and its right side must be equal to that result. The
+    derivation's own names and relations don't apply to the result; `where` lists any that may be assumed for it.
 
     >>> import exactbeta as eb
     >>> import sympy
@@ -113,6 +113,5 @@ def assert_derivation(derivation: Derivation, *, ends_on: Any = None) -> None:
     last = derivation.steps[-1]
     if verdicts[-1] != "proved" or any(step.given and step.lhs == last.rhs for step in derivation):
         raise AssertionError("the derivation ends on a definition, so it does not reach a result")
-    result, assumed = checker.spelled_out(derivation.steps, last.rhs)
-    if fault := equality_fault(result, ends_on, False, [*assumed, *last.where]):
+    if fault := equality_fault(checker.spelled_out(derivation.steps, last.rhs), ends_on, False, read_relations(where)):
         raise AssertionError(f"the derivation does not end on the result: {fault}")

@@ -447,3 +447,44 @@ def test_a_derivative_keeps_bound_variables_bases_ranges_and_corners():
     assert verdicts(sign, (sympy.Subs(Derivative(f(u), u), u, 0), 0, False))[1] != "proved"
     assert verdict(Integral(Derivative(2 * sign[1], u), (u, -1, 1)), 0) != "proved"
     assert verdicts((f(u), sympy.Symbol("y_u"), True), (f(1), f(2), False))[1] == "undecided"
+
+
+def test_substitutions_in_turn_are_not_made_at_once():
+    u, y = sympy.symbols("u y")
+    for lhs, right, wrong in [
+        (sympy.Subs(sympy.Subs(u * y, u, y), y, 2), 4, 2 * y),
+        (sympy.Subs(sympy.Subs(u, u, 1), u, 2), 1, 2),
+    ]:
+        assert verdict(lhs, right) != "refuted" and verdict(lhs, wrong) != "proved"
+    assert verdict(sympy.Subs(u * y, (u, y), (2, 3)), 6) == "proved"
+
+
+def test_no_power_or_order_of_a_derivative_leaves_a_point_out():
+    p, variance = sympy.Symbol("p", positive=True), (c, theta * (1 - theta), True)
+    for lhs, slope in [
+        (Derivative(c**2, theta), 2 * theta * (1 - theta) * (1 - 2 * theta)),
+        (Derivative(sympy.betainc(p + 3, 1, 0, theta), theta, 2), (p + 2) * theta ** (p + 1)),
+    ]:
+        assert verdicts(variance, (lhs, slope, False))[1] == "proved"
+        assert verdicts(variance, (lhs, Piecewise((slope, theta > 0), (42, True)), False))[1] != "proved"
+
+
+def test_a_derivation_cannot_narrow_the_result_that_it_must_reach():
+    p, q = sympy.symbols("p q", positive=True)
+    narrowed = Derivation([Step(Max(p, q), p, "", where=[p > q])])
+    with pytest.raises(AssertionError, match="does not end on the result"):
+        assert_derivation(narrowed, ends_on=Max(p, q))
+    assert_derivation(narrowed, ends_on=Max(p, q), where=[p > q])
+
+
+def test_a_condition_reaches_a_parameter_through_names():
+    u, p = sympy.symbols("u p")
+    through = [Step(c, u - 1, "", True), Step(f(u), 1 / u, "", True, c > 0)]
+    assert Derivation([*through, Step(f(HALF), 2, ""), Step(f(2), HALF, "")]).check()[2:] == ("undecided", "proved")
+    later = [Step(f(u), 1 / u, "", True, u > p), Step(p, 5, "", True)]
+    assert Derivation([*later, Step(f(3), 1, "")]).check()[2] != "refuted"
+
+
+def test_no_case_at_all_proves_nothing():
+    with pytest.raises(AssertionError):
+        eb.testing.assert_equal(Piecewise((7, theta < HALF), (9, True)), eb.beta(1, 1), where=sympy.Eq(theta, HALF))

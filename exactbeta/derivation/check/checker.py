@@ -71,12 +71,12 @@ def findings(steps: Iterable[Statement]) -> Iterator[Finding]:
         yield judge.step(step.lhs, step.rhs, step.given, step.where)
 
 
-def spelled_out(steps: Iterable[Statement], expr: Any) -> tuple[Any, list[Any]]:
-    """The formula with the definitions of these steps put in, and the relations that those assume throughout."""
+def spelled_out(steps: Iterable[Statement], expr: Any) -> Any:
+    """The formula with the definitions of these steps put in."""
     definitions = Definitions()
     for step in steps:
         definitions.note(as_meant(step.lhs), as_meant(step.rhs), step.given, [*map(as_meant, step.where)])
-    return definitions.put_in(as_meant(expr)), definitions.where
+    return definitions.put_in(as_meant(expr))
 
 
 def judge(lhs: Any, rhs: Any, where: Sequence[Any] = (), almost: bool = False) -> Finding:

@@ -64,13 +64,17 @@ class Definitions:
             self.meanings.clear()
         self.mentioned.add(name)
         self.used |= {name} | _names(*_operands(rhs), *parameters)
-        self.where += [relation for relation in where if free.isdisjoint(_names(relation))]
-        if limits := [relation for relation in (*self.where, *where) if not free.isdisjoint(_names(relation))]:
+        self.where += [relation for relation in where if not self._is_about(relation, free)]
+        if limits := [relation for relation in (*self.where, *where) if self._is_about(relation, free)]:
+            needs |= _names(*limits)
             rhs = sympy.Piecewise((rhs, sympy.And(*limits)), evaluate=False)  # it has no value at other arguments
         self.written[name], self.needs[name] = (rhs, *parameters), needs
         with suppress(*OUT_OF_REACH):
             self._meaning(name)  # now, so that a long chain of definitions needs no deep recursion
         return True
+
+    def _is_about(self, relation: Any, names: set[Hashable]) -> bool:
+        return not names.isdisjoint(self._reached(_names(relation)))
 
     def _reached(self, names: set[Hashable]) -> set[Hashable]:
         """The names, and all that their definitions rest on."""
@@ -92,7 +96,7 @@ class Definitions:
     def put_in(self, expr: Any) -> Any:
         for binder in filter(binds, parts(expr)):
             is_slope = isinstance(binder, sympy.Derivative)
-            fixed = self.written.keys() | (set() if is_slope else _names(*self.where))
+            fixed = self.written.keys() | (set() if is_slope else self._reached(_names(*self.where)))
             if not fixed.isdisjoint(map(name_of, bound_variables(binder))):
                 raise Unprovable
         return rewritten(expr, self._put_in_one)

@@ -39,7 +39,7 @@ def derivative(expr: Any, *variables: Any) -> Any:
     # sympy would simplify by the symbols' assumptions, which other steps may not share.
     plain = {part: sympy.Dummy(part.name) for part in parts(expr, *orders) if isinstance(part, sympy.Symbol)}
     back = {new: old for old, new in plain.items()}
-    slope = _differentiated(*(rewritten(each, lambda part: plain.get(part) or _held(part)) for each in (expr, *orders)))
+    slope = _differentiated(*(rewritten(each, lambda part: plain.get(part, part)) for each in (expr, *orders)))
     slope = rewritten(slope, lambda part: power(*part.args) if isinstance(part, Power) else back.get(part, part))
     # The slope of log x has a value at negative x, where no counterexample may lie.
     logs = [part for part in always_taken(expr) if isinstance(part, sympy.log) and part not in parts(slope)]
@@ -50,7 +50,8 @@ def _held(part: Any) -> Any:
     """sympy writes the slope of x^n as n x^n / x, cancels the corner of √(x²), and ignores the base of a logarithm."""
     if isinstance(part, sympy.log) and len(part.args) == 2:
         return over(*(sympy.log(arg, evaluate=False) for arg in part.args))
-    return Power(*part.args) if part.is_Pow and not part.exp.is_Integer and part.base.free_symbols else part
+    is_safe = not (part.is_Pow and part.base.free_symbols) or (part.base.is_Symbol and part.exp.is_Integer)
+    return part if is_safe else Power(*part.args)
 
 
 def _differentiated(expr: Any, *orders: Any) -> Any:
@@ -61,7 +62,7 @@ def _differentiated(expr: Any, *orders: Any) -> Any:
         if not count.is_Integer:
             raise Unprovable
         for _ in range(count):
-            expr = sympy.diff(expr, variable)
+            expr = sympy.diff(rewritten(expr, _held), variable)
             work += sum(1 for _ in parts(expr))
             if work > DERIVATIVE_NODES:
                 raise Unprovable

@@ -75,11 +75,12 @@ class Proof:
         if not reader.cuts:
             return False
         symbol, cuts = next(iter(reader.cuts.items()))
-        return all(
+        within = cells.get(symbol, SymbolRange(-math.inf, math.inf))
+        cases = [cell for cell in _cells(cuts, within) if self._may_lie_in(symbol, cell)]
+        return bool(cases) and all(
             self._proved(expr, effort, {**cells, symbol: cell})
             or (cell.lo == cell.hi and self._proved(expr, effort, {**cells, symbol: cell._replace(pinned=True)}))
-            for cell in _cells(cuts, cells.get(symbol, SymbolRange(-math.inf, math.inf)))
-            if self._may_lie_in(symbol, cell)
+            for cell in cases
         )
 
     def _may_lie_in(self, symbol: Any, cell: SymbolRange) -> bool:

@@ -145,8 +145,17 @@ def bound_variables(binder: Any) -> list[Any]:
     return list(getattr(binder, "variables", binder.args[1:2]))
 
 
+def _is_tangled(subs: Any) -> bool:
+    """Whether the order of its substitutions may matter, or sympy may take it for another derivative."""
+    names = [identity_of(variable) for variable in subs.variables]
+    in_points = {identity_of(part) for part in parts(*subs.point[:-1]) if isinstance(part, sympy.Symbol)}
+    if len(set(names)) < len(names) or not in_points.isdisjoint(names[1:]):
+        return True
+    return contains(subs.expr, sympy.Derivative) and (len(names) > 1 or contains(subs.expr, sympy.Subs))
+
+
 def check_binders(expr: Any) -> None:
-    """Refuse a bound variable that is not a symbol, and a derivative at a point with several coordinates.
+    """Refuse a bound variable that is not a symbol, and a substitution that could be misread.
 
     sympy holds ∂f/∂x and ∂f/∂y equal at (0, 0), so this walk tells nodes apart by identity, and comes before any other.
     """
@@ -158,6 +167,5 @@ def check_binders(expr: Any) -> None:
             pending += node.args
             if binds(node) and not all(isinstance(variable, sympy.Symbol) for variable in bound_variables(node)):
                 raise Unprovable
-            is_slope_at = isinstance(node, sympy.Subs) and contains(node.expr, sympy.Derivative)
-            if is_slope_at and (len(node.variables) > 1 or contains(node.expr, sympy.Subs)):
+            if isinstance(node, sympy.Subs) and _is_tangled(node):
                 raise Unprovable
