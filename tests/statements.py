@@ -206,7 +206,7 @@ def points(sides, chance, count):
             return 0 <= x <= 1 if symbol == theta else x >= 0 and x.denominator == 1
         return all(getattr(number, f"is_{fact}") == holds for fact, holds in symbol.assumptions0.items())
 
-    symbols = sorted(sides[0].free_symbols | sides[1].free_symbols, key=str)
+    symbols = sorted(sympy.Tuple(*sides).atoms(sympy.Symbol), key=str)  # free_symbols misses some in an empty sum
     allowed = {symbol.name: [x for x in EDGES if allows(symbol, x)] for symbol in symbols}
     for _ in range(count if symbols else 1):
         shared = chance.choice(EDGES) if chance.random() < 0.3 else None

@@ -488,3 +488,17 @@ def test_a_condition_reaches_a_parameter_through_names():
 def test_no_case_at_all_proves_nothing():
     with pytest.raises(AssertionError):
         eb.testing.assert_equal(Piecewise((7, theta < HALF), (9, True)), eb.beta(1, 1), where=sympy.Eq(theta, HALF))
+
+
+def test_no_counterexample_lies_outside_the_range_of_a_part_that_drops_out():
+    r, u = sympy.symbols("r u", real=True)
+    for lhs, rhs in [
+        (Derivative(Abs(r) * u + gamma(r), u), r),
+        (Derivative(Abs(r) * u + sympy.beta(r, b), u), r),
+        (Derivative(u + 1 / r, u), Piecewise((5, sympy.Eq(r, 0)), (1, True))),
+        (sympy.Subs(Abs(r), u, sympy.log(r)), r),
+    ]:
+        assert verdict(lhs, rhs) != "refuted"
+    assert verdicts((f(u), Abs(r), True), (f(sympy.log(r)), r, False))[1] != "refuted"
+    with pytest.raises(AssertionError, match="could not decide"):
+        eb.testing.assert_equal(gamma(theta - HALF), gamma(theta + HALF) / Abs(theta - HALF), up_to_constant=True)

@@ -41,9 +41,7 @@ def derivative(expr: Any, *variables: Any) -> Any:
     back = {new: old for old, new in plain.items()}
     slope = _differentiated(*(rewritten(each, lambda part: plain.get(part, part)) for each in (expr, *orders)))
     slope = rewritten(slope, lambda part: power(*part.args) if isinstance(part, Power) else back.get(part, part))
-    # The slope of log x has a value at negative x, where no counterexample may lie.
-    logs = [part for part in always_taken(expr) if isinstance(part, sympy.log) and part not in parts(slope)]
-    return plus([keeping(slope, expr), *(times(ZERO, log) for log in logs if not Facts().is_positive(log.args[0]))])
+    return keeping(slope, expr)
 
 
 def _held(part: Any) -> Any:
@@ -70,9 +68,17 @@ def _differentiated(expr: Any, *orders: Any) -> Any:
 
 
 def keeping(result: Any, *operands: Any) -> Any:
-    """An operand that may have dropped out must have a value itself, and 0 times it is zero only then."""
-    doubtful = [x for x in operands if not all(map(is_readable, parts(x)))]
-    return plus([result, *(times(ZERO, x) for x in doubtful)]) if doubtful else result
+    """The result, plus 0 times each part that has dropped out and may have no value, as log x has from its slope."""
+    unread = [x for x in operands if not all(map(is_readable, parts(x)))]
+    limited = [part for part in always_taken(*operands) if _has_a_range(part) and part not in parts(result)]
+    return plus([result, *(times(ZERO, x) for x in unread + limited)]) if unread or limited else result
+
+
+def _has_a_range(part: Any) -> bool:
+    if part.is_Pow and part.exp.is_negative:
+        return not Facts().is_nonzero(part.base)
+    is_ranged = isinstance(part, sympy.log | sympy.beta | sympy.gamma | sympy.factorial)
+    return is_ranged and not all(map(Facts().is_positive, part.args))
 
 
 def _is_smooth(part: Any, variables: set[Any]) -> bool:
