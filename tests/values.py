@@ -1,8 +1,9 @@
 """The value of a sympy expression at a point, by `Fraction` and mpmath alone. It shares nothing with the checker."""
 
 import math
+from contextlib import suppress
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 from itertools import pairwise
 
 import mpmath
@@ -138,10 +139,21 @@ def value(expr, point):
         return over(lambda at: value(body, {**point, x.name: at}), value(lo, point), value(hi, point), expr)
     if isinstance(expr, sympy.Derivative):
         return slope(lambda at: value(expr.expr, {**point, expr.variables[0].name: at}), point[expr.variables[0].name])
-    args = [value(arg, point) for arg in expr.args]
+    args = values(expr.args, point)
     if isinstance(expr, AppliedUndef):
         return args[0] ** 3 - 2 * args[0] + len(expr.name)
     return FUNCTIONS[type(expr)](*args)
+
+
+def values(exprs, point):
+    """One that is exempt excuses another that is infinite, in whichever order they come."""
+    found = []
+    for expr in exprs:
+        with suppress(Infinite):
+            found.append(value(expr, point))
+    if len(found) < len(exprs):
+        raise Infinite
+    return found
 
 
 def holds(condition, point):
@@ -171,24 +183,28 @@ def slope(function, x):
     left, right = ((real(function(x + h)) - here) / real(h) for h in (-step, step))
     if abs(left - right) > 1e-12 * (1 + abs(left)) or abs(left) > 1e12:
         raise Unsure
+    if 1e-25 < abs(right) < 1e-12:  # perhaps 0, approached slowly
+        raise Unsure
     return right
 
 
-# The tanh-sinh rule, as distances from an end with their weights. Being fractions, they never round onto the end.
-NODES = [
-    (
-        Fraction(1 / (1 + math.exp(math.pi * math.sinh(t)))),
-        math.pi * math.cosh(t) / (2 + 2 * math.cosh(math.pi * math.sinh(t))) / (4 if t else 8),
-    )
-    for t in (k / 4 for k in range(17))
-]
+@cache
+def nodes(per_unit):
+    """The tanh-sinh rule, as distances from an end with weights. Being fractions, they never round onto the end."""
+    return [
+        (
+            Fraction(1 / (1 + math.exp(math.pi * math.sinh(t)))),
+            math.pi * math.cosh(t) / (2 + 2 * math.cosh(math.pi * math.sinh(t))) / (per_unit if t else 2 * per_unit),
+        )
+        for t in (k / per_unit for k in range(4 * per_unit + 1))
+    ]
 
 
-def integral(function, lo, hi, _):
+def integral(function, lo, hi, expr):
     if not (isinstance(lo, Fraction) and isinstance(hi, Fraction)):
         raise Unsure
     if lo >= hi:
-        return Fraction(0) if lo == hi else -integral(function, hi, lo, _)
+        return Fraction(0) if lo == hi else -integral(function, hi, lo, expr)
     halves = [
         (end, other - end)
         for ends in pairwise([lo, *(x for x in KINKS if lo < x < hi), hi])
@@ -203,6 +219,8 @@ def integral(function, lo, hi, _):
         is_slow |= near > 1e-10
     if is_slow:
         raise Unsure
+    may_be_steep = any(0 < abs(end - kink) < 0.01 for end in (lo, hi) for kink in KINKS)
+    rule = nodes(32 if expr.has(sympy.sin, sympy.cos) else 8 if may_be_steep else 4)
     return sum(
-        real(function(end + width * x)) * weight * abs(real(width)) for end, width in halves for x, weight in NODES
+        real(function(end + width * x)) * weight * abs(real(width)) for end, width in halves for x, weight in rule
     )

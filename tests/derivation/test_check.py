@@ -502,3 +502,12 @@ def test_no_counterexample_lies_outside_the_range_of_a_part_that_drops_out():
     assert verdicts((f(u), Abs(r), True), (f(sympy.log(r)), r, False))[1] != "refuted"
     with pytest.raises(AssertionError, match="could not decide"):
         eb.testing.assert_equal(gamma(theta - HALF), gamma(theta + HALF) / Abs(theta - HALF), up_to_constant=True)
+
+
+def test_a_part_with_no_value_is_not_differentiated_or_integrated_away():
+    r, t = sympy.symbols("r t", real=True)
+    for drop in (lambda part: Derivative(t + part, t) - 1, lambda part: Integral(sympy.sin(t + part), (t, 0, 2 * pi))):
+        for part in (sympy.log(r), sympy.loggamma(r), sympy.betainc_regularized(r, 2, 0, HALF)):
+            assert verdict(drop(part) + Abs(r), r) != "refuted"
+        for part in (f(-1), f(r), Piecewise((1, r > 0))):
+            assert Derivation([Step(f(t), t, "", True, t > 0), Step(drop(part), 0, "")]).check()[1] == "undecided"

@@ -8,7 +8,8 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from exactbeta.derivation.check.as_printed import can_be_defined, hides, name_of
-from exactbeta.derivation.check.derivatives import derivative, keeping
+from exactbeta.derivation.check.derivatives import derivative
+from exactbeta.derivation.check.dropped_parts import keeping
 from exactbeta.errors import ExactBetaError, Unprovable
 from exactbeta.exact import theta
 from exactbeta.exact.unevaluated import (

@@ -5,21 +5,19 @@ from typing import Any
 
 import sympy
 
+from exactbeta.derivation.check.dropped_parts import keeping
 from exactbeta.errors import Unprovable
-from exactbeta.exact.proof import Facts, always_taken, degree, is_readable
+from exactbeta.exact.proof import degree
 from exactbeta.exact.unevaluated import (
     ONE,
-    ZERO,
     Entry,
     Power,
     contains,
     over,
     parts,
-    plus,
     power,
     replaced,
     rewritten,
-    times,
     unified,
 )
 
@@ -65,20 +63,6 @@ def _differentiated(expr: Any, *orders: Any) -> Any:
             if work > DERIVATIVE_NODES:
                 raise Unprovable
     return expr
-
-
-def keeping(result: Any, *operands: Any) -> Any:
-    """The result, plus 0 times each part that has dropped out and may have no value, as log x has from its slope."""
-    unread = [x for x in operands if not all(map(is_readable, parts(x)))]
-    limited = [part for part in always_taken(*operands) if _has_a_range(part) and part not in parts(result)]
-    return plus([result, *(times(ZERO, x) for x in unread + limited)]) if unread or limited else result
-
-
-def _has_a_range(part: Any) -> bool:
-    if part.is_Pow and part.exp.is_negative:
-        return not Facts().is_nonzero(part.base)
-    is_ranged = isinstance(part, sympy.log | sympy.beta | sympy.gamma | sympy.factorial)
-    return is_ranged and not all(map(Facts().is_positive, part.args))
 
 
 def _is_smooth(part: Any, variables: set[Any]) -> bool:

@@ -7,15 +7,17 @@ from typing import Any
 import sympy
 
 from exactbeta.derivation.check.by_parts import elementary, need_bounded, need_integrable
+from exactbeta.derivation.check.dropped_parts import keeping
 from exactbeta.derivation.check.euler import integrated
 from exactbeta.derivation.check.scope import Scope
 from exactbeta.errors import Unprovable
-from exactbeta.exact.proof import SUMMED_DEGREE, Convergent, degree
+from exactbeta.exact.proof import SUMMED_DEGREE, Convergent, always_taken, degree
 from exactbeta.exact.unevaluated import (
     ONE,
     ZERO,
     Entry,
     beta_of,
+    contains,
     factors_of,
     limited,
     minus,
@@ -74,7 +76,10 @@ def _integral(body: Any, x: Any, lo: Any, hi: Any, scope: Scope) -> Any:
         return integrated(body, x, lo, hi, scope)
     varying, constants = _split(body, x)
     with scope.attempt():
-        return times(*constants, elementary(varying, x, lo, hi, scope))
+        if contains(times(*varying), sympy.Piecewise):
+            raise Unprovable
+        fixed = [part for part in always_taken(*varying) if x not in parts(part)]
+        return times(*constants, keeping(elementary(varying, x, lo, hi, scope), *fixed))
     return _linear(sympy.Integral, body, x, lo, hi, scope)
 
 

@@ -1,0 +1,31 @@
+"""A rule may drop a part of its operand. The result then has a value only where that part does."""
+
+from typing import Any
+
+import sympy
+
+from exactbeta.exact.proof import Facts, always_taken, is_readable
+from exactbeta.exact.unevaluated import (
+    ZERO,
+    parts,
+    plus,
+    times,
+)
+
+
+def keeping(result: Any, *operands: Any) -> Any:
+    """The result, plus 0 times each part that has dropped out and may have no value, as log x has from its slope."""
+    unread = [x for x in operands if not all(map(is_readable, parts(x)))]
+    limited = [part for part in always_taken(*operands) if _has_a_range(part) and part not in parts(result)]
+    return plus([result, *(times(ZERO, x) for x in unread + limited)]) if unread or limited else result
+
+
+def _has_a_range(part: Any) -> bool:
+    if part.is_Pow and part.exp.is_negative:
+        return not Facts().is_nonzero(part.base)
+    if isinstance(part, sympy.Piecewise):
+        return part.args[-1].args[1] is not sympy.true
+    if isinstance(part, sympy.betainc | sympy.betainc_regularized):
+        return True
+    is_ranged = isinstance(part, sympy.log | sympy.beta | sympy.gamma | sympy.loggamma | sympy.factorial)
+    return is_ranged and not all(map(Facts().is_positive, part.args))
