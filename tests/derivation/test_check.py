@@ -511,3 +511,10 @@ def test_a_part_with_no_value_is_not_differentiated_or_integrated_away():
             assert verdict(drop(part) + Abs(r), r) != "refuted"
         for part in (f(-1), f(r), Piecewise((1, r > 0))):
             assert Derivation([Step(f(t), t, "", True, t > 0), Step(drop(part), 0, "")]).check()[1] == "undecided"
+
+
+def test_a_summand_does_not_show_that_its_sum_has_terms():
+    m, i = sympy.symbols("m i")
+    row = Sum(factorial(m - 1) / (factorial(i) * factorial(m - 1 - i)), (i, 0, m - 1))
+    assert verdict(row, 2 ** (m - 1)) != "proved"  # 0 and 1/2 at m = 0
+    assert Derivation([Step(row, 2 ** (m - 1), "", where=[m >= 1])]).check() == ("proved",)

@@ -92,6 +92,7 @@ def _sum(body: Any, k: Any, first: Any, last: Any, scope: Scope) -> Any:
             return times(*constants, plus(terms))
     if first in (0, 1) and not (last.is_Integer and last <= 20):
         with scope.attempt():
+            scope.need("nonnegative", last)  # the constants are in range only where there is a term
             total = _binomial_sum(_with_binomial(varying, k, last), k, last, scope.taking(*constants))
             return plus([times(*constants, total), negative(replaced(body, {k: ZERO})) if first else ZERO])
     if (last - first).is_number or degree(body, k) <= SUMMED_DEGREE:
@@ -129,7 +130,6 @@ def _binomial_sum(factors: list[Any], k: Any, n: Any, scope: Scope) -> Any:
     order = degree(polynomial, k)
     if len(ways) != 1 or len(betas) + bool(powers) > 1 or order > 8:
         raise Unprovable
-    scope.need("nonnegative", n)
     x, y = ONE, ONE
     for factor in powers:
         slope = _line(factor.exp, k)[1]
