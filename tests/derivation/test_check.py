@@ -518,3 +518,16 @@ def test_a_summand_does_not_show_that_its_sum_has_terms():
     row = Sum(factorial(m - 1) / (factorial(i) * factorial(m - 1 - i)), (i, 0, m - 1))
     assert verdict(row, 2 ** (m - 1)) != "proved"  # 0 and 1/2 at m = 0
     assert Derivation([Step(row, 2 ** (m - 1), "", where=[m >= 1])]).check() == ("proved",)
+
+
+def test_substitutions_that_sympy_holds_equal_are_kept_apart():
+    u, y, letter = sympy.symbols("u y E")
+    at_letter, at_constant = (sympy.Subs(Derivative(f(u), u), u, point) for point in (letter, sympy.E))
+    assert verdict(at_letter, at_constant) != "proved"
+    both = (sympy.Subs(c * u, u, 2) + 1) * (sympy.Subs(c * y, y, 2) + 2)
+    assert verdicts((c, u, True), (both, 30, False), (both, 10 * u + 10, False))[1:] == ("refuted", "proved")
+
+
+def test_a_variable_bound_in_a_limit_is_not_a_count():
+    u, i = sympy.symbols("u i")
+    assert verdict(Abs(u) * Sum(i, (i, 1, Integral(1, (u, 0, 2)))), 3 * u) != "proved"

@@ -8,7 +8,7 @@ from sympy.concrete.expr_with_intlimits import ExprWithIntLimits
 
 from exactbeta.errors import Unprovable
 from exactbeta.exact.proof.facts import Claim, Facts, claims_of, gamma_arguments
-from exactbeta.exact.unevaluated import Power, binds, is_plain, parts
+from exactbeta.exact.unevaluated import Power, binds, bound_variables, is_plain, parts
 
 
 def domain(exprs: Iterable[Any], where: Iterable[Any] = (), start: Facts | None = None) -> Facts:
@@ -19,9 +19,10 @@ def domain(exprs: Iterable[Any], where: Iterable[Any] = (), start: Facts | None 
     """
     exprs = list(exprs)
     sums: list[Any] = [part for part in parts(*exprs) if isinstance(part, ExprWithIntLimits)]
-    indices = {limit[0] for each in sums for limit in each.args[1:]}
+    binders = filter(binds, parts(*exprs)) if sums else ()
+    bound = {variable for binder in binders for variable in bound_variables(binder)}
     ends = parts(*(end for each in sums for limit in each.args[1:] for end in limit[1:]))
-    counts = [end for end in ends if is_plain(end) and end not in indices]
+    counts = [end for end in ends if is_plain(end) and end not in bound]
     claims: list[Claim] = [(kind, count) for count in counts for kind in ("whole", "nonnegative")]
     stated = [claim for relation in where for claim in claims_of(relation)]
     facts = (start or Facts()).given([*stated, *claims, *written(*exprs)])

@@ -107,13 +107,13 @@ def rebuilt(node: Any, args: list[Any]) -> Any:
 
 
 def rewritten(expr: Any, rule: Callable[[Any], Any]) -> Any:
-    """Apply the rule to every node, from the leaves up."""
-    done: dict[Any, Any] = {}
+    """Apply the rule to every node, from the leaves up. Nodes go by identity, as sympy holds unlike `Subs` equal."""
+    done: dict[int, tuple[Any, Any]] = {}  # with the node itself, so that its id is not used again
 
     def visit(node: Any) -> Any:
-        if node not in done:
-            done[node] = rule(rebuilt(node, [visit(arg) for arg in node.args]))
-        return done[node]
+        if id(node) not in done:
+            done[id(node)] = node, rule(rebuilt(node, [visit(arg) for arg in node.args]))
+        return done[id(node)][1]
 
     return visit(expr)
 
@@ -150,6 +150,9 @@ def _is_tangled(subs: Any) -> bool:
     names = [identity_of(variable) for variable in subs.variables]
     in_points = {identity_of(part) for part in parts(*subs.point[:-1]) if isinstance(part, sympy.Symbol)}
     if len(set(names)) < len(names) or not in_points.isdisjoint(names[1:]):
+        return True
+    printed = [part.name for part in parts(*subs.point) if isinstance(part, sympy.Symbol)]
+    if any(name in ("E", "I", "pi") or not name.isidentifier() for name in printed):  # sympy knows a point by its text
         return True
     return contains(subs.expr, sympy.Derivative) and (len(names) > 1 or contains(subs.expr, sympy.Subs))
 
