@@ -224,3 +224,10 @@ def test_an_atom_that_may_have_no_mass_refutes_nothing():
 def test_a_density_that_cannot_be_read_is_undecided():
     with pytest.raises(AssertionError, match="could not decide"):
         assert_density(sympy.Limit(theta, theta, 0))
+
+
+def test_the_point_at_which_kernels_are_compared_narrows_no_other_symbol():
+    c = sympy.Symbol("c")
+    kernel = 1 + abs(sympy.beta(c - theta, 1, evaluate=False))
+    with pytest.raises(AssertionError):
+        assert_equal(sympy.Piecewise((1 + theta, 3 * c < 1), (1, True)) * kernel, kernel, up_to_constant=True)

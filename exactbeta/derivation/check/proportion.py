@@ -10,12 +10,8 @@ from exactbeta.derivation.check.as_printed import as_meant, rounded_float
 from exactbeta.derivation.check.checker import Finding, judge
 from exactbeta.derivation.check.definitions import OUT_OF_REACH
 from exactbeta.exact import equality
-from exactbeta.exact.proof import Claim, Facts, claims_of, domain, within_ranges
+from exactbeta.exact.proof import claims_of, domain, within_ranges
 from exactbeta.exact.unevaluated import is_theta, replaced, times, unified
-
-
-def _hold_at(claims: Sequence[Claim], facts: Facts, point: dict[Any, Any]) -> bool:
-    return all(facts.shows(kind, replaced(formula, point)) for kind, formula in claims)
 
 
 def judge_proportional(lhs: Any, rhs: Any, where: Sequence[Any] = (), almost: bool = True) -> Finding:
@@ -33,10 +29,11 @@ def judge_proportional(lhs: Any, rhs: Any, where: Sequence[Any] = (), almost: bo
         stated = [claim for relation in where for claim in claims_of(relation)]
         for t in equality.inner_points(lhs, rhs, x, stated):
             f, g = (replaced(side, {x: t}) for side in (lhs, rhs))
-            if _hold_at(stated, facts, {x: t}) and sympy.check_assumptions(t, x) and facts.is_positive(g):
+            # A point that is in range only for some values of the other symbols would leave the rest unclaimed.
+            is_in_range = all(facts.shows(kind, replaced(formula, {x: t})) for kind, formula in facts.claims)
+            if is_in_range and sympy.check_assumptions(t, x) and facts.is_positive(g):
                 if facts.is_nonpositive(f):
-                    is_in_range = _hold_at(facts.claims, facts, {x: t})
-                    return Finding("refuted", (f, g), {}) if is_in_range else Finding("undecided")
+                    return Finding("refuted", (f, g), {})
                 finding = judge(times(lhs, g), times(f, rhs), where, almost)
                 if finding.verdict != "proved" or facts.is_positive(f):
                     return finding
