@@ -531,3 +531,9 @@ def test_substitutions_that_sympy_holds_equal_are_kept_apart():
 def test_a_variable_bound_in_a_limit_is_not_a_count():
     u, i = sympy.symbols("u i")
     assert verdict(Abs(u) * Sum(i, (i, 1, Integral(1, (u, 0, 2)))), 3 * u) != "proved"
+
+
+def test_a_logarithm_keeps_its_base_in_an_integral():
+    growth = Integral(sympy.exp(theta * sympy.log(8, 2, evaluate=False)), (theta, 0, 1))
+    assert verdict(growth, Rational(7, 3)) == "refuted"
+    assert verdict(growth, (sympy.exp(3) - 1) / 3) != "refuted"

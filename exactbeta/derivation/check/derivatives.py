@@ -13,7 +13,6 @@ from exactbeta.exact.unevaluated import (
     Entry,
     Power,
     contains,
-    over,
     parts,
     power,
     replaced,
@@ -43,9 +42,7 @@ def derivative(expr: Any, *variables: Any) -> Any:
 
 
 def _held(part: Any) -> Any:
-    """sympy writes the slope of x^n as n x^n / x, cancels the corner of √(x²), and ignores the base of a logarithm."""
-    if isinstance(part, sympy.log) and len(part.args) == 2:
-        return over(*(sympy.log(arg, evaluate=False) for arg in part.args))
+    """sympy writes the slope of x^n as n x^n / x, and cancels the corner of √(x²)."""
     is_safe = not (part.is_Pow and part.base.free_symbols) or (part.base.is_Symbol and part.exp.is_Integer)
     return part if is_safe else Power(*part.args)
 
