@@ -537,3 +537,11 @@ def test_a_logarithm_keeps_its_base_in_an_integral():
     growth = Integral(sympy.exp(theta * sympy.log(8, 2, evaluate=False)), (theta, 0, 1))
     assert verdict(growth, Rational(7, 3)) == "refuted"
     assert verdict(growth, (sympy.exp(3) - 1) / 3) != "refuted"
+
+
+def test_no_counterexample_is_where_a_term_divides_by_zero():
+    u, i = sympy.symbols("u i")
+    spike = Piecewise((1, sympy.Eq(u, 0)), (0, True))
+    assert verdict(Product(u**i, (i, -2000, 2000)), 1 - spike) != "refuted"
+    assert verdict(spike + Sum(i / u, (i, 1, 0)), 0) != "refuted"
+    assert verdict(spike + Product(i / u, (i, 1, 0)), 1) != "refuted"

@@ -110,6 +110,7 @@ class _Judge:
         )
         stated = [claim for each in where for claim in claims_of(each)]
         claims = [claim for claim in scope.facts.claims if _is_evaluable(claim) or claim in stated]
+        claims += _divisors_in_series(lhs, rhs)
         finding = _judge_closed(sides[0], sides[1], proof, [*claims, *scope.needs])
         if finding.verdict == "refuted" or (finding.verdict == "proved" and not scope.needs):
             return finding
@@ -137,6 +138,16 @@ def _judge_closed(lhs: Any, rhs: Any, proof: Proof, claims: list[Claim]) -> Find
             return finding
         proved &= finding.verdict == "proved"
     return Finding("proved" if proved else "undecided")
+
+
+def _divisors_in_series(*sides: Any) -> Iterator[Claim]:
+    """What a term of a sum or product may divide by. A closed form may hide it, and no counterexample lies there."""
+    for series in (part for part in parts(*sides) if isinstance(part, sympy.Sum | sympy.Product)):
+        free = sympy.Tuple(*sides).free_symbols
+        for power in (part for part in parts(series.args[0]) if part.is_Pow and not part.exp.is_nonnegative):
+            is_fixed = power.base.free_symbols and power.base.free_symbols <= free
+            if is_fixed and not contains(power.base, Entry, sympy.Integral, sympy.Product, sympy.Sum):
+                yield "nonzero", power.base
 
 
 def _is_evaluable(claim: Claim) -> bool:
