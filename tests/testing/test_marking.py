@@ -231,3 +231,11 @@ def test_the_point_at_which_kernels_are_compared_narrows_no_other_symbol():
     kernel = 1 + abs(sympy.beta(c - theta, 1, evaluate=False))
     with pytest.raises(AssertionError):
         assert_equal(sympy.Piecewise((1 + theta, 3 * c < 1), (1, True)) * kernel, kernel, up_to_constant=True)
+
+
+def test_a_power_of_e_is_above_1_only_for_a_positive_exponent():
+    with pytest.raises(AssertionError, match="it is negative"):
+        assert_density("1 + 100(2θ-1)e^(-2)")
+    with pytest.raises(AssertionError):
+        assert_equal("(e^(-a)-1) θ", theta, up_to_constant=True, where=[sympy.Symbol("a") > 0])
+    assert_density("1 + (2θ-1)e^(-2)")

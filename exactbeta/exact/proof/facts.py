@@ -232,8 +232,9 @@ class Facts:
             yield from ((side, self.linear(-side * ONE), False) for side in (1, -1))
         if isinstance(part, sympy.Min | sympy.Max):
             yield from ((1 if isinstance(part, sympy.Max) else -1, self.linear(arg), False) for arg in part.args)
-        if isinstance(part, sympy.exp) and (self.is_negative(part.args[0]) or self.is_positive(part.args[0])):
-            yield -1 if self.is_negative(part.args[0]) else 1, self.linear(ONE), True
+        # sympy counts an unevaluated e^u as an exp, and its first argument is then e.
+        if isinstance(part, sympy.exp) and (self.is_negative(part.exp) or self.is_positive(part.exp)):
+            yield -1 if self.is_negative(part.exp) else 1, self.linear(ONE), True
         if not any(isinstance(each, _NAMED) for each in parts(part)):
             if sign := constants.sign(part):
                 yield sign, {}, True
