@@ -115,7 +115,7 @@ def _run(options: argparse.Namespace) -> str:
     counts = {name: getattr(options, name) for name in ("heads", "tails", "trials")}
     if options.flips is None and list(counts.values()).count(None) > 1:
         raise InvalidInput("give the data as --flips, or as --heads with --tails or --trials")
-    flips = options.flips and " ".join(options.flips)
+    flips = options.flips and "\n".join(options.flips)
     result = eb.infer(prior, flips, success=options.success, **counts)
     summary = str(result.summary(options.mass, options.digits))
     with ExitStack() as cleanup:

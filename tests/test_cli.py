@@ -95,7 +95,7 @@ def test_a_closed_pipe_is_no_error():
         ["--flips", *"HTTT" * 10],
         ["--flips", *["pass", "fail", "fail", "FAIL"] * 10, "--success", "PASS"],
         ["--flips", *["1,", "0,0", "0"] * 10, "--digits", "4"],
-        ["--flips", "1, 0, 0, 0\n" * 10],
+        ["--flips", "1, 0, 0, 0,\n" * 10],
     ],
 )
 def test_the_data_can_be_given_in_any_way(data):

@@ -1,7 +1,8 @@
 """What number a binary float stands for.
 
 A float that agrees with a short decimal or a simple fraction, to the digits that its type holds for sure, means the
-simplest such number. For a float64 those are the 15 digits that a spreadsheet shows, and short means 12.
+simplest such number. For a float64 those are the 15 digits that a spreadsheet shows, and short means 12. What is left
+of a subtraction from 1 has lost some of those digits, so it is held to 15 places, and to a denominator of five digits.
 """
 
 import math
@@ -24,12 +25,19 @@ def _sure_digits(kind: Any) -> int:
     return min(math.floor((np.finfo(kind).nmant + 1) * math.log10(2)), 15)
 
 
+def _largest_denominator(digits: int) -> int:
+    """For what is left of 1: the fractions are so far apart that a float seldom agrees with one by chance."""
+    return 10 ** (digits // 3)
+
+
 def is_near(array: Any, targets: Any, slack: float = 0.0) -> Any:
     """Which elements may be read as their target; a quick no for most. `slack` is the targets' own relative error."""
     digits = _sure_digits(array.dtype if array.dtype.kind == "f" else float)
     with np.errstate(all="ignore"):
         targets = np.asarray(targets, np.float64)
-        return np.abs(array - targets) <= (10.0 ** (1 - digits) + slack) * np.abs(targets)
+        sizes = np.abs(targets)
+        cancelled = np.where(2 * sizes * _largest_denominator(digits) > 1, 10.0**-digits, 0.0)
+        return np.abs(array - targets) <= (10.0 ** (1 - digits) + slack) * sizes + cancelled
 
 
 def read_float(number: Any) -> Real:
@@ -41,10 +49,13 @@ def read_float(number: Any) -> Real:
     if len("".join(map(str, printed.as_tuple().digits)).strip("0")) <= short:
         return from_decimal(printed)
     value = Fraction(*number.as_integer_ratio())
-    if value.denominator == 1 and abs(value) <= 2 ** (
-        np.finfo(type(number)).nmant + 1
-    ):  # a count is not noise, however long
+    significand_range = 2 ** (np.finfo(type(number)).nmant + 1)
+    if value.denominator == 1 and abs(value) <= significand_range:  # a count is not noise, however long
         return fmpq(value.numerator)
+    may_be_left_of_one = abs(value) < 0.5 and value.denominator <= significand_range  # its last bits are then zeros
+    simple = value.limit_denominator(_largest_denominator(digits)) if may_be_left_of_one else None
+    if simple and abs(simple - value) * 10**digits <= 1:
+        return fmpq(*simple.as_integer_ratio())
     # Half a unit in the last sure digit, and never less than the few roundings of a short calculation.
     noise = max(Fraction(10) ** (printed.adjusted() + 1 - digits) / 2, abs(value) / 10**digits)
     simplest = _simplest(value, noise, short) if short > 0 else None

@@ -10,11 +10,21 @@ from numpy.typing import NDArray
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import read
 
+_NESTED = list, tuple, np.ma.MaskedArray
+
+
+def _filled(values: Any) -> Any:
+    """The same with NaN for what is masked. NumPy drops the mask of an array that it finds in a list."""
+    if np.ma.isMaskedArray(values):
+        return np.ma.filled(values if values.dtype.kind == "f" else values.astype(object), np.nan)
+    if isinstance(values, list | tuple) and any(issubclass(kind, _NESTED) for kind in set(map(type, values))):
+        return [_filled(item) for item in values]
+    return values
+
 
 def as_array(values: Any, name: str) -> NDArray[Any]:
     """The elements as they were given, each float in its own type, and NaN for one that is masked."""
-    if np.ma.isMaskedArray(values):
-        return np.ma.filled(values if values.dtype.kind == "f" else values.astype(object), np.nan)
+    values = _filled(values)
     try:
         array = np.asarray(values)
     except ValueError:
@@ -28,7 +38,7 @@ def items(values: Any, name: str) -> NDArray[np.object_]:
     array = as_array(values, name)
     if is_narrow(array):
         return np.fromiter(array.flat, object, array.size).reshape(array.shape)
-    return array.astype(object) if np.ma.isMaskedArray(values) else np.asarray(values, dtype=object)
+    return np.asarray(_filled(values), dtype=object)
 
 
 def is_narrow(array: NDArray[Any]) -> bool:

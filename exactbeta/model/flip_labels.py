@@ -37,6 +37,7 @@ def count_flips(flips: Any, success: Any) -> tuple[int, int]:
     if success is not None and _label(success) is None:
         raise InvalidInput(f"success={reprlib.repr(success)} is not a label; give the one that counts as heads")
     if isinstance(flips, str):
+        _check_one_column(flips)
         if success is None and not _is_in_words(flips):
             return _count_letters(flips)
         flips = _split(flips, success)
@@ -161,11 +162,22 @@ def _refusal(what: str, position: int, advice: str = "") -> InvalidInput:
     )
 
 
-def _table_refusal(what: str) -> InvalidInput:
+def _table_refusal(what: str, pooling: str = "np.ravel(flips)") -> InvalidInput:
     return InvalidInput(
         f"flips is a table with {what}, and one coin's flips are one column; pass each column in turn, "
-        "or np.ravel(flips) if they really are all one coin's"
+        f"or {pooling} if they really are all one coin's"
     )
+
+
+def _check_one_column(text: str) -> None:
+    """Refuse text that is laid out as a CSV file is, with the same number of fields on each of several lines."""
+    if not any(map(text.__contains__, ",;\t")):
+        return
+    lines = [line for line in map(str.strip, text.splitlines()) if line]
+    runs_on = all(line[-1] in ",;" for line in lines[:-1])
+    widths = {len(_FIELD_END.split(line)) for line in set(lines)} if not runs_on else set()
+    if len(widths) == 1 and (columns := widths.pop()) > 1:
+        raise _table_refusal(f"{columns:,} columns", "put them on one line")
 
 
 def _is_in_words(text: str) -> bool:

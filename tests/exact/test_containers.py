@@ -47,6 +47,17 @@ def test_noise_does_not_move_a_level_or_a_count(name):
     assert_allclose(eb.beta(1, 1).predictive(99).pmf(grid * 7 * 10), 0.01, rtol=1e-13)
 
 
+@pytest.mark.parametrize("steps", [30, 100, 1000])
+def test_what_is_left_of_one_finds_its_point(steps):
+    points = [Fraction(k, steps) for k in range(steps, 0, -1)]
+    grid = eb.discrete(dict.fromkeys(points, 1))
+    for falling in (np.linspace(1, 0, steps + 1)[:-1], 1 - np.arange(steps) / steps):
+        assert [Exact(x).fraction() for x in falling] == points
+        assert_allclose(grid.pmf(falling), 1 / steps, rtol=1e-14)
+    assert Exact(1 - 0.99999) == Fraction(1, 10**5) and Exact(1 - np.float32(0.95)) == Fraction(1, 20)
+    assert Exact(1.0000000000001e-5) == Fraction("1.0000000000001e-5") and Exact(2.0**-53) > 0
+
+
 def test_computed_counts_and_coefficients():
     assert [eb.infer(eb.beta(1, 1), heads=k / 100 * 100, trials=100).heads for k in range(101)] == [*range(101)]
     triangle = eb.piecewise({(0.2, 0.5): (theta - 0.2) / 0.3, (0.5, 0.8): (0.8 - theta) / 0.3})
@@ -121,7 +132,9 @@ def test_anything_that_numpy_takes_is_an_array(box):
 @pytest.mark.parametrize("points", [[0.5, 0.25], [1, 0]])
 def test_a_masked_point_has_no_answer(subject, points):
     for question in (subject.cdf, subject.ppf):
-        assert np.isnan(question(np.ma.array(points, mask=[0, 1]))).tolist() == [False, True]
+        masked = np.ma.array(points, mask=[0, 1])
+        for given in (masked, [masked], ([masked],), [points[0], np.ma.masked]):
+            assert np.isnan(question(given)).ravel().tolist() == [False, True]
     with pytest.raises(eb.InvalidInput, match="masked"):
         subject.cdf(np.ma.masked)
     with pytest.raises(eb.InvalidInput, match="do not broadcast"):

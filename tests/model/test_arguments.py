@@ -184,6 +184,7 @@ def test_bad_counts(data, message):
         pd.get_dummies(pd.Series(list("HHT"))),
         np.ones((1, 3)),
         [[1, 0], [0, 1]],
+        *["1,0\n0,1\n1,1", "H; T\r\nT; H\r\n\r\n", "1\t0\t1\n0\t0\t1\n"],
         np.zeros(3, [("a", int), ("b", int)]),
     ],
     ids=lambda table: type(table).__name__,
