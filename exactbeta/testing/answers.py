@@ -10,7 +10,7 @@ import sympy
 from exactbeta.derivation.check import with_fractions
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import Exact, canonical, closed_form, read, theta
-from exactbeta.exact.unevaluated import beta_of, parts
+from exactbeta.exact.unevaluated import beta_of, contains, parts
 from exactbeta.model import Distribution, beta
 from exactbeta.testing.grammar import Shapes, parse
 
@@ -31,8 +31,11 @@ def read_answer(answer: Any, name: str, other: Any = None) -> Any:
 def _from_text(text: str, name: str, other: Any) -> Any:
     symbols = {canonical(symbol.name): symbol for symbol in _symbols(other)}
     is_pair = isinstance(other, tuple | list) and text.count(",") == 1
+    if isinstance(other, sympy.Expr) and contains(other, sympy.exp, type(sympy.E)):
+        symbols.setdefault("e", sympy.E)
+    may_hold_e = "e" in symbols and "e" in text  # as 2e-1 may
     try:
-        return read("" if is_pair else text, name)
+        return read("" if is_pair or may_hold_e else text, name)
     except InvalidInput:
         if not (is_pair or set(text) - set("0123456789,./ ")) and text.strip():  # it is a number, or nothing
             raise

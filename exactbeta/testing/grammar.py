@@ -150,7 +150,7 @@ def _tree(text: str, symbols: Mapping[str, Any]) -> Any:
     tokens, parser = list(_parser().lex(text)), _parser().parse_interactive()
     counts = _argument_counts(tokens)
     for i, token in enumerate(tokens):
-        if token.type == "NUMBER" and "e" in token and "e" in tokens:
+        if token.type == "NUMBER" and "e" in token and ("e" in tokens or "e" in symbols):
             raise _Unreadable(token.start_pos, "is this e the constant or a power of ten? Use * or 10^")
         for piece in _split(token, counts.get(i + 1, 0), symbols) if token.type == "WORD" else [token]:
             parser.feed_token(piece)

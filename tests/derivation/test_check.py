@@ -545,3 +545,20 @@ def test_no_counterexample_is_where_a_term_divides_by_zero():
     assert verdict(Product(u**i, (i, -2000, 2000)), 1 - spike) != "refuted"
     assert verdict(spike + Sum(i / u, (i, 1, 0)), 0) != "refuted"
     assert verdict(spike + Product(i / u, (i, 1, 0)), 1) != "refuted"
+
+
+def test_a_pole_that_no_division_shows_is_not_passed_over():
+    whole = sympy.Symbol("n", integer=True)
+    falling_short = sympy.rf(x, -1, evaluate=False) * (x - 1)
+    no_value = [sympy.tan(pi / 2, evaluate=False), binomial(-1, HALF, evaluate=False), binomial(whole, HALF)]
+    assert verdict(falling_short, 1) == "undecided"
+    assert Derivation([Step(falling_short, 1, "", where=[x > 1])]).check() == ("proved",)
+    assert {verdict(side, side) for side in [*no_value, sympy.polygamma(0, x), sympy.ff(x, whole)]} == {"undecided"}
+
+
+def test_a_name_that_may_mean_two_things_decides_nothing():
+    assert verdict(sympy.Symbol("pi"), pi) == verdict(sympy.Symbol("e") ** x, sympy.exp(x)) == "undecided"
+    assert verdicts((x, 2, True), (sympy.Dummy("x"), 2, False)) == ("given", "undecided")
+    with pytest.raises(eb.InvalidInput, match="power of ten"):
+        assert_equal("2e-1", 2 * sympy.E - 1)
+    assert_equal("2*e - 1", 2 * sympy.E - 1)

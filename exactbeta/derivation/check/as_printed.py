@@ -85,6 +85,13 @@ def name_of(part: Any) -> Hashable | None:
     return canonical(part.name) if isinstance(part, sympy.Symbol | AppliedUndef) else None
 
 
+def shadows_a_constant(*exprs: Any) -> bool:
+    """Whether a symbol is named π or e beside that constant, so that it may or may not stand for it."""
+    symbols = {name_of(part) for part in parts(*exprs) if part.is_Symbol}
+    constants = {"e" if isinstance(part, sympy.exp) else name_of(part) for part in parts(*exprs) if not part.is_Symbol}
+    return bool(symbols & constants & {"pi", "e"})
+
+
 def hides(part: Any, variable: Any) -> bool:
     """Whether the part prints as if it varied with the variable, as symbols named f(x) and y_i do, and does not."""
     name, own = name_of(part), name_of(variable)

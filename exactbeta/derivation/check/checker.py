@@ -4,14 +4,14 @@ A proof is exact algebra (`identity`) on integrals and sums that have been put i
 shown. It uses none of the engine, whose certified numerics serve only to find a point at which the sides differ.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple, Protocol
 
 import sympy
 
 from exactbeta import limits
-from exactbeta.derivation.check.as_printed import as_meant, rounded_float
+from exactbeta.derivation.check.as_printed import as_meant, rounded_float, shadows_a_constant
 from exactbeta.derivation.check.closed_forms import Closer
 from exactbeta.derivation.check.definitions import OUT_OF_REACH, Definitions
 from exactbeta.derivation.check.derivatives import derivative
@@ -108,24 +108,29 @@ class _Judge:
         proof = Proof(
             facts, [symbol for symbol in parts(*sides) if self.almost and symbol.is_Symbol and is_theta(symbol)]
         )
-        stated = [claim for each in where for claim in claims_of(each)]
-        claims = [claim for claim in scope.facts.claims if _is_evaluable(claim) or claim in stated]
-        claims += _divisors_in_series(lhs, rhs)
-        finding = _judge_closed(sides[0], sides[1], proof, [*claims, *scope.needs])
+
+        def claims() -> list[Claim]:
+            stated = [claim for each in where for claim in claims_of(each)]
+            known = [claim for claim in scope.facts.claims if _is_evaluable(claim) or claim in stated]
+            return [*known, *_divisors_in_series(lhs, rhs), *scope.needs]
+
+        finding = _judge_closed(sides[0], sides[1], proof, claims)
+        if finding.verdict == "refuted" and shadows_a_constant(lhs, rhs):
+            return Finding("undecided")
         if finding.verdict == "refuted" or (finding.verdict == "proved" and not scope.needs):
             return finding
         needs = scope.needs if finding.verdict == "proved" else proof.needs
         return Finding("undecided", needs=tuple(dict.fromkeys(relation(need, facts) for need in needs)))
 
 
-def _judge_closed(lhs: Any, rhs: Any, proof: Proof, claims: list[Claim]) -> Finding:
+def _judge_closed(lhs: Any, rhs: Any, proof: Proof, claims: Callable[[], list[Claim]]) -> Finding:
     """The closed forms stand for the sides wherever the claims hold, so a counterexample must meet those."""
     if proof.shows_zero(minus(lhs, rhs)):
         return Finding("proved")
     entries = [part for part in parts(lhs, rhs) if isinstance(part, Entry)]
     if not entries:
         sides = rewritten(lhs, _evaluable), rewritten(rhs, _evaluable)
-        point = equality.counterexample(*sides, claims, at_cuts=not proof.almost)
+        point = equality.counterexample(*sides, claims(), at_cuts=not proof.almost)
         return Finding("undecided") if point is None else Finding("refuted", sides, point)
     index, count = entries[0].args[0], entries[0].size
     if not index.is_Symbol or any(entry.args[0] != index or entry.size != count for entry in entries):

@@ -27,7 +27,9 @@ class Closer:
             return rebuilt(expr, [self._case(pair, scope) for pair in expr.args])
         if not expr.args or (isinstance(expr, Entry) and not contains(expr, ExprWithLimits)):
             return expr
-        return rebuilt(expr, [self.closed(arg, scope) for arg in expr.args])
+        closed = rebuilt(expr, [self.closed(arg, scope) for arg in expr.args])
+        _need_no_pole(closed, scope)
+        return closed
 
     def _case(self, pair: Any, scope: Scope) -> Any:
         branch, condition = pair.args
@@ -67,6 +69,21 @@ class Closer:
             return closed
         empty = ONE if isinstance(expr, sympy.Product) else ZERO
         return sympy.Piecewise((empty, sympy.Eq(hi, start, evaluate=False)), (closed, True), evaluate=False)
+
+
+def _need_no_pole(part: Any, scope: Scope) -> None:
+    """These have poles where nothing written divides by zero."""
+    facts = scope.facts
+    if isinstance(part, sympy.RisingFactorial | sympy.FallingFactorial):
+        start, count = part.args
+        if not (facts.is_whole(count) and facts.is_nonnegative(count)):
+            scope.need("positive", plus([start, count if isinstance(part, sympy.RisingFactorial) else ONE]))
+    elif isinstance(part, sympy.binomial):
+        top, bottom = part.args
+        if facts.is_whole(top) and not facts.is_whole(bottom):
+            scope.need("nonnegative", top)
+    elif isinstance(part, sympy.polygamma):
+        scope.need("positive", part.args[1])
 
 
 def _over_terms(k: Any, first: Any, last: Any, scope: Scope) -> Scope:

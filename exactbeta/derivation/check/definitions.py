@@ -115,7 +115,7 @@ class Definitions:
         if (name := name_of(part)) not in self.written:
             return part
         body, *parameters = self._meaning(name)
-        if len(parameters) != len(part.args):
+        if len(parameters) != len(part.args) or part.is_Dummy:
             raise Unprovable
         values = {old: new for old, new in zip(parameters, part.args, strict=True) if old != new}
         return keeping(replaced(body, values), *values.values()) if values else body

@@ -21,7 +21,7 @@ SUMMED_DEGREE = 30
 INDEX = sympy.Dummy("index", integer=True)
 # Nothing is known about these but that they have a value, unless they divide by zero or take Γ at a pole.
 _FINITE = (
-    *(AppliedUndef, sympy.sin, sympy.cos, sympy.tan, sympy.asin, sympy.acos, sympy.atan, sympy.sinh, sympy.cosh),
+    *(AppliedUndef, sympy.sin, sympy.cos, sympy.asin, sympy.acos, sympy.atan, sympy.sinh, sympy.cosh),
     *(sympy.tanh, sympy.erf, sympy.erfc, sympy.floor, sympy.ceiling, sympy.sign, sympy.Heaviside, sympy.polygamma),
     sympy.KroneckerDelta,
 )
