@@ -10,6 +10,7 @@ SECTIONS = {
     "Priors": ["beta", "point", "discrete", "piecewise", "mixture"],
     "Elicitation": ["beta_from_mean", "beta_from_mode", "beta_from_quantiles"],
     "Inference": ["infer", "Inference", "Distribution", "Predictive"],
+    "Several inferences": ["infer_each", "infer_running", "Inferences"],
     "Numbers": ["Exact"],
     "Hypotheses": ["bayes_factor", "compare_models", "Comparison", "rope_decision"],
     "Several proportions": ["prob_greater", "prob_best", "expected_loss", "difference", "ratio", "Contrast"],

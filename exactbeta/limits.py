@@ -12,6 +12,7 @@ SMALLER_SHAPE_EXPONENT = 40
 FORMULA_LENGTH = 10**4  # characters of an answer given as text
 FORMULA_DEPTH = 100  # parts of it that are open at once
 ARMS = 100
+INFERENCES = 10**5  # made by one call
 BREAK_PAIRS = 10**6  # pairs of atoms or intervals in a quantile of a difference or ratio
 
 # Values found by search or by quadrature cost more for each digit.

@@ -6,6 +6,7 @@ from exactbeta.model.distribution import Distribution, checked
 from exactbeta.model.elicitation import beta_from_mean, beta_from_mode, beta_from_quantiles
 from exactbeta.model.flips import read_data
 from exactbeta.model.inference import Inference, infer
+from exactbeta.model.inferences import Inferences, infer_each, infer_running
 from exactbeta.model.numerals import (
     brief,
     count_name,
@@ -26,9 +27,44 @@ from exactbeta.model.summary import densest_runs, region_name
 from exactbeta.model.tables import Table
 
 __all__ = [
-    "LONGEST_LABEL", "Answer", "Distribution", "Inference", "Predictive", "Quantity", "Table", "arguments", "beta",
-    "beta_from_mean", "beta_from_mode", "beta_from_quantiles", "brief", "checked", "count_name", "counted", "data_name",
-    "decimal", "densest_runs", "discrete", "equation", "exactly_on_arrays", "in_words", "infer", "interval_ends",
-    "is_quick_to_contrast", "is_quick_to_predict", "is_quick_to_search", "mixture", "number_name", "percent",
-    "piecewise", "point", "prior_label", "read_data", "region_name", "significant",
+    "LONGEST_LABEL",
+    "Answer",
+    "Distribution",
+    "Inference",
+    "Inferences",
+    "Predictive",
+    "Quantity",
+    "Table",
+    "arguments",
+    "beta",
+    "beta_from_mean",
+    "beta_from_mode",
+    "beta_from_quantiles",
+    "brief",
+    "checked",
+    "count_name",
+    "counted",
+    "data_name",
+    "decimal",
+    "densest_runs",
+    "discrete",
+    "equation",
+    "exactly_on_arrays",
+    "in_words",
+    "infer",
+    "infer_each",
+    "infer_running",
+    "interval_ends",
+    "is_quick_to_contrast",
+    "is_quick_to_predict",
+    "is_quick_to_search",
+    "mixture",
+    "number_name",
+    "percent",
+    "piecewise",
+    "point",
+    "prior_label",
+    "read_data",
+    "region_name",
+    "significant",
 ]  # fmt: skip

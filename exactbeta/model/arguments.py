@@ -1,5 +1,6 @@
 """Reading and checking arguments. A formula comes back with its valid range as conditions."""
 
+import re
 import reprlib
 from collections.abc import Sized
 from itertools import islice
@@ -15,6 +16,7 @@ from exactbeta.exact import (
     ONE,
     ZERO,
     Exact,
+    canonical,
     conditions_of,
     given,
     is_infinite,
@@ -24,11 +26,14 @@ from exactbeta.exact import (
     requiring,
     theta,
 )
+from exactbeta.typeset import GREEK
+
+_SYMBOL = re.compile(r"[A-Za-zΑ-ω](_[A-Za-z0-9]{1,8})?")
 
 
 def is_array(value: Any) -> bool:
     """Whether a question is asked of many values, and so answered in floats: anything that NumPy takes as an array."""
-    if isinstance(value, str | Number | sympy.Symbol):
+    if isinstance(value, int | str | Number | sympy.Symbol):
         return False
     return isinstance(value, list | tuple | range) or np.ndim(value) > 0
 
@@ -121,6 +126,24 @@ def pairs(table: Any, name: str, example: str) -> list[tuple[Any, Any]]:
     if not found:
         raise InvalidInput(f"{name} is empty; it must be like {example}")
     return found
+
+
+def symbol_name(symbol: Any) -> str:
+    """What is printed in place of θ: one Latin or Greek letter, with or without a short subscript."""
+    name = canonical(symbol.name if isinstance(symbol, sympy.Symbol) else str(symbol)).strip("$")
+    letter, mark, subscript = name.partition("_")
+    letter = GREEK.get(letter, letter)
+    if not isinstance(symbol, str | sympy.Symbol) or not _SYMBOL.fullmatch(letter + mark + subscript):
+        raise InvalidInput(f'symbol={reprlib.repr(symbol)} is not a letter; give one such as "p", "pi" or "p_1"')
+    return letter + mark + subscript
+
+
+def is_equal_tailed(interval: Any) -> bool:
+    """Read the choice between the highest-density interval and the equal-tailed one."""
+    kind = re.sub(r"[\s_-]", "", interval).casefold() if isinstance(interval, str) else None
+    if kind not in ("hdi", "equal", "equaltailed"):
+        raise InvalidInput(f'interval={reprlib.repr(interval)} is not a kind of interval; give "hdi" or "equal"')
+    return kind != "hdi"
 
 
 def check_components(number: int) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import sympy
 
-from exactbeta.errors import InvalidInput
+from exactbeta.errors import InvalidInput, TooLarge
 from exactbeta.floats import is_missing, is_narrow
 
 _SEPARATORS = ",;\N{BYTE ORDER MARK}"
@@ -38,13 +38,24 @@ def count_flips(flips: Any, success: Any) -> tuple[int, int]:
         raise InvalidInput(f"success={reprlib.repr(success)} is not a label; give the one that counts as heads")
     if isinstance(flips, str):
         _check_one_column(flips)
-        if success is None and not _is_in_words(flips):
+        if _is_in_letters(flips, success):
             return _count_letters(flips)
         flips = _split(flips, success)
     tally = _Tally(success)
     for block in _blocks(flips):
         tally.add(block)
     return tally.heads(), tally.length
+
+
+def flip_outcomes(flips: Any, success: Any, most: int) -> list[bool]:
+    """Whether each flip is a head, in order."""
+    flips = list(islice(flips, most + 1)) if isinstance(flips, Iterator) else flips
+    if count_flips(flips, success)[1] > most:
+        raise TooLarge(f"more than {most:,} flips, one at a time, is past the limit; pass running counts to infer_each")
+    if isinstance(flips, str):
+        flips = re.findall("[HhTt01]", flips) if _is_in_letters(flips, success) else _split(flips, success)
+    heads = _HEADS if success is None else {_label(success)}
+    return [_label(item) in heads for block in _blocks(flips) for item in block]
 
 
 def _label(item: Any) -> Hashable | None:
@@ -164,7 +175,7 @@ def _refusal(what: str, position: int, advice: str = "") -> InvalidInput:
 
 def _table_refusal(what: str, pooling: str = "np.ravel(flips)") -> InvalidInput:
     return InvalidInput(
-        f"flips is a table with {what}, and one coin's flips are one column; pass each column in turn, "
+        f"flips is a table with {what}, and one coin's flips are one column; pass a frame to infer_each, "
         f"or {pooling} if they really are all one coin's"
     )
 
@@ -178,6 +189,10 @@ def _check_one_column(text: str) -> None:
     widths = {len(_FIELD_END.split(line)) for line in set(lines)} if not runs_on else set()
     if len(widths) == 1 and (columns := widths.pop()) > 1:
         raise _table_refusal(f"{columns:,} columns", "put them on one line")
+
+
+def _is_in_letters(text: str, success: Any) -> bool:
+    return success is None and not _is_in_words(text)
 
 
 def _is_in_words(text: str) -> bool:

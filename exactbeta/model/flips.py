@@ -1,5 +1,7 @@
 """Reading data: counts, or a sequence of flips."""
 
+import reprlib
+from collections.abc import Mapping
 from typing import Any
 
 from exactbeta.errors import InvalidInput
@@ -23,6 +25,9 @@ def read_data(flips: Any, heads: Any, tails: Any, trials: Any, success: Any) -> 
         raise InvalidInput("success names a label among the flips, and no flips are given; leave it out with counts")
     if len(given) < 2:
         raise InvalidInput("give the data as flips, or as heads with tails or trials")
+    for name, value in given.items():
+        if isinstance(value, Mapping) or arguments.is_array(value):
+            raise InvalidInput(f"{name}={reprlib.repr(value)} is several counts; for an inference each, use infer_each")
     counts = {name: arguments.count(value, name) for name, value in given.items()}
     if "trials" in counts:
         name, other = ("heads", "tails") if "heads" in counts else ("tails", "heads")

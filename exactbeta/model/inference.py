@@ -100,8 +100,10 @@ def infer(
     >>> infer(beta(3, 3), ["PASS", "FAIL", "pass"], success="PASS").posterior
     beta(5, 4)
     """
-    checked(prior, "prior")
-    data = read_data(flips, heads, tails, trials, success)
+    return inference_from(checked(prior, "prior"), read_data(flips, heads, tails, trials, success))
+
+
+def inference_from(prior: Distribution, data: Likelihood) -> Inference:
     if not prior.measure.allows(data):
         raise ImpossibleData(
             f"{prior} gives heads={data.heads}, tails={data.tails} probability 0; use a prior with mass inside (0, 1)"

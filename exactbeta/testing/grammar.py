@@ -13,11 +13,11 @@ import sympy
 from lark import Token
 
 from exactbeta import limits
-from exactbeta.derivation.render import GREEK
 from exactbeta.errors import InvalidInput, TooLarge
 from exactbeta.exact import MAX_BITS, canonical, read, theta
 from exactbeta.exact.proof import constants
 from exactbeta.exact.unevaluated import ONE, beta_of, built, gamma_of, negative, over, plus, power, times
+from exactbeta.typeset import GREEK
 
 GRAMMAR = r"""
 ?start: sum | pair | bare_pair

@@ -550,7 +550,7 @@ def test_no_counterexample_is_where_a_term_divides_by_zero():
 def test_a_pole_that_no_division_shows_is_not_passed_over():
     whole = sympy.Symbol("n", integer=True)
     falling_short = sympy.rf(x, -1, evaluate=False) * (x - 1)
-    no_value = [sympy.tan(pi / 2, evaluate=False), binomial(-1, HALF, evaluate=False), binomial(whole, HALF)]
+    no_value = [sympy.tan(pi / 2, evaluate=False), binomial(-1, HALF, evaluate=False), binomial(whole, x)]
     assert verdict(falling_short, 1) == "undecided"
     assert Derivation([Step(falling_short, 1, "", where=[x > 1])]).check() == ("proved",)
     assert {verdict(side, side) for side in [*no_value, sympy.polygamma(0, x), sympy.ff(x, whole)]} == {"undecided"}

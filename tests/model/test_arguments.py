@@ -190,7 +190,7 @@ def test_bad_counts(data, message):
     ids=lambda table: type(table).__name__,
 )
 def test_a_table_is_not_one_coin(table):
-    with pytest.raises(eb.InvalidInput, match="pass each column"):
+    with pytest.raises(eb.InvalidInput, match="infer_each"):
         eb.infer(UNIFORM, table)
 
 

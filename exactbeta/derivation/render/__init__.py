@@ -1,8 +1,7 @@
 """Steps as text, LaTeX and Markdown."""
 
 from exactbeta.derivation.render import pages
-from exactbeta.derivation.render.escaping import GREEK
 from exactbeta.derivation.render.layout import plain
 from exactbeta.derivation.render.pages import conditions
 
-__all__ = ["GREEK", "conditions", "pages", "plain"]
+__all__ = ["conditions", "pages", "plain"]

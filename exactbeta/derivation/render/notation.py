@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from exactbeta.derivation.render import escaping
+from exactbeta.typeset import escaping
 
 SUM, QUOTIENT, PRODUCT, POWER, ATOM = range(5)  # how tightly a piece holds together
 NEW_LINE = "\r"  # parts the rows of a line while it is being packed

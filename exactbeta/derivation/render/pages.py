@@ -9,12 +9,12 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from exactbeta.derivation.check import OUT_OF_REACH, Statement
-from exactbeta.derivation.render import escaping
 from exactbeta.derivation.render.layout import Layout, plain
 from exactbeta.derivation.render.notation import Tex
 from exactbeta.exact import Exact, theta
 from exactbeta.exact.unevaluated import contains
 from exactbeta.model import significant
+from exactbeta.typeset import escaping
 
 LINE = 34.0  # ems; a 10-point article has 34.5
 WIDE_LEFT_SIDE = 11.0
