@@ -239,3 +239,35 @@ def test_a_power_of_e_is_above_1_only_for_a_positive_exponent():
     with pytest.raises(AssertionError):
         assert_equal("(e^(-a)-1) θ", theta, up_to_constant=True, where=[sympy.Symbol("a") > 0])
     assert_density("1 + (2θ-1)e^(-2)")
+
+
+GAMMA = sympy.Symbol("gamma")
+TWO_READINGS = [
+    (r"\theta~(1-\theta)", 1 - theta), ("½ = 0.7", "0.7"), ("p_hat", a), ("1/12", "Beta(2, 3)"),
+    ("γ(a)", sympy.gamma(a)),
+    ("gamma*gamma(b)", GAMMA * sympy.gamma(b)), ("gamma(1 - θ) + gamma", theta), ("5!.3!/9!", "1/504"),
+    ("(2/3%)", "1/150"), ("1.5x10^3 θ", theta), ("2e-1", eb.Exact(2 * sympy.E - 1)), ("1+2e", "2e+1"),
+    ("e^-2(1-θ)", theta), ("θⁿ²", theta), ("3³√8", 6), (r"1{\frac{1}{2}}", "3/2"), ("sin π/2", 1), ("1{,}125", 1125),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("answer", "expected"), TWO_READINGS)
+def test_text_with_two_readings_is_neither_passed_nor_failed(answer, expected):
+    with pytest.raises(eb.InvalidInput):
+        assert_equal(answer, expected)
+
+
+def test_names_and_numbers_are_read_whole():
+    p_hat, n1x = sympy.symbols("p_hat n1x")
+    assert_equal("2 p_hat n1x", 2 * p_hat * n1x)
+    assert_equal("γ(1 - θ)", GAMMA - GAMMA * theta)
+    assert_equal("0{,}125 θ", theta / 8)
+    assert_equal("3*E", 3 * sympy.E)
+    assert_equal("Beta(2, 3)", sympy.Integral(theta * (1 - theta) ** 2, (theta, 0, 1)))
+    assert_equal("12 θ (1 - θ)^2", "Beta(2, 3)")
+
+
+@pytest.mark.parametrize(("answer", "expected"), [("θ ~ Beta(2, 3)", "1/12"), ("log(0)^0", 1), ("1^(1/(1-1))", 1)])
+def test_what_is_no_number_does_not_pass_for_one(answer, expected):
+    with pytest.raises(AssertionError):
+        assert_equal(answer, expected)

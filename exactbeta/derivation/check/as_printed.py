@@ -87,7 +87,7 @@ def name_of(part: Any) -> Hashable | None:
 
 def shadows_a_constant(*exprs: Any) -> bool:
     """Whether a symbol is named π or e beside that constant, so that it may or may not stand for it."""
-    symbols = {name_of(part) for part in parts(*exprs) if part.is_Symbol}
+    symbols = {"e" if name_of(part) == "E" else name_of(part) for part in parts(*exprs) if part.is_Symbol}
     constants = {"e" if isinstance(part, sympy.exp) else name_of(part) for part in parts(*exprs) if not part.is_Symbol}
     return bool(symbols & constants & {"pi", "e"})
 
