@@ -40,9 +40,10 @@ from exactbeta.model import (
     piecewise,
     point,
 )
+from exactbeta.typeset import Table
 
 if TYPE_CHECKING:
-    from exactbeta.derivation import Derivation, Step, derive
+    from exactbeta.derivation import Derivation, Step, derive, latex_document
     from exactbeta.plots import plot
 
 # Loaded on first use, so that a program pays only for what it calls.
@@ -50,47 +51,16 @@ _LAZY = {
     "Derivation": "derivation",
     "Step": "derivation",
     "derive": "derivation",
+    "latex_document": "derivation",
     "plot": "plots",
 }
 
 __all__ = [
-    "Comparison",
-    "Contrast",
-    "Derivation",
-    "Distribution",
-    "Exact",
-    "ExactBetaError",
-    "ImpossibleData",
-    "Inference",
-    "Inferences",
-    "InvalidInput",
-    "NoClosedForm",
-    "Predictive",
-    "Step",
-    "TooLarge",
-    "Undecided",
-    "bayes_factor",
-    "beta",
-    "beta_from_mean",
-    "beta_from_mode",
-    "beta_from_quantiles",
-    "compare_models",
-    "derive",
-    "difference",
-    "discrete",
-    "expected_loss",
-    "infer",
-    "infer_each",
-    "infer_running",
-    "mixture",
-    "piecewise",
-    "plot",
-    "point",
-    "prob_best",
-    "prob_greater",
-    "ratio",
-    "rope_decision",
-    "theta",
+    "Comparison", "Contrast", "Derivation", "Distribution", "Exact", "ExactBetaError", "ImpossibleData", "Inference",
+    "Inferences", "InvalidInput", "NoClosedForm", "Predictive", "Step", "Table", "TooLarge", "Undecided",
+    "bayes_factor", "beta", "beta_from_mean", "beta_from_mode", "beta_from_quantiles", "compare_models", "derive",
+    "difference", "discrete", "expected_loss", "infer", "infer_each", "infer_running", "latex_document", "mixture",
+    "piecewise", "plot", "point", "prob_best", "prob_greater", "ratio", "rope_decision", "theta",
 ]  # fmt: skip
 
 

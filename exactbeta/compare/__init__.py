@@ -2,9 +2,9 @@
 
 from exactbeta.compare.arms import expected_loss, prob_best, prob_greater
 from exactbeta.compare.contrasts import Contrast, difference, ratio
-from exactbeta.compare.hypotheses import Comparison, bayes_factor, compare_models, rope_decision
+from exactbeta.compare.hypotheses import Comparison, bayes_factor, compare_models, favoured, rope_decision
 
 __all__ = [
-    "Comparison", "Contrast", "bayes_factor", "compare_models", "difference", "expected_loss", "prob_best",
+    "Comparison", "Contrast", "bayes_factor", "compare_models", "difference", "expected_loss", "favoured", "prob_best",
     "prob_greater", "ratio", "rope_decision",
 ]  # fmt: skip

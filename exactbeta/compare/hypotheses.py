@@ -2,15 +2,30 @@
 
 import reprlib
 from collections.abc import Hashable, Iterable, Mapping, Set
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from exactbeta.compare.contrasts import Contrast
-from exactbeta.errors import ImpossibleData, InvalidInput
-from exactbeta.exact import INFINITY, ONE, ZERO, Exact, Kind, conditions_of, given, is_zero, required, requiring, total
+from exactbeta.errors import ExactBetaError, ImpossibleData, InvalidInput
+from exactbeta.exact import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Exact,
+    Kind,
+    conditions_of,
+    given,
+    is_infinite,
+    is_zero,
+    required,
+    requiring,
+    total,
+)
 from exactbeta.lazy import lazy
 from exactbeta.measure import Likelihood, normalised
-from exactbeta.model import Distribution, Inference, Table, arguments, brief, checked, data_name, mixture, read_data
+from exactbeta.model import Distribution, Inference, arguments, brief, checked, data_name, decimal, mixture, read_data
+from exactbeta.typeset import Table, cell, maths, phrase
 
 
 def _evidence(prior: Distribution, data: Likelihood) -> Exact:
@@ -25,6 +40,20 @@ def _factor(first: Exact, second: Exact) -> Exact:
     if is_zero(second):
         return given(INFINITY, conditions_of(requiring(first, "possible", "P(D)"), second))
     return first / second
+
+
+def favoured(first: Any, second: Any, factor: Exact, digits: int = 4) -> str:
+    """Which of two models wins, in words, from the Bayes factor of the first over the second."""
+    with suppress(ExactBetaError):
+        if not factor.is_symbolic and factor == 1:
+            return "the data favour neither model"
+        if not factor.is_symbolic:
+            winner, loser = (first, second) if factor > 1 else (second, first)
+            if is_zero(factor) or is_infinite(factor):
+                return f"the data rule out “{loser}”"
+            margin = maths(decimal(factor if factor > 1 else 1 / factor, digits))
+            return phrase(f"the data favour “{winner}” over “{loser}”, by a factor of ", margin)
+    return f"the data favour “{first}” over “{second}” where the factor is above 1"
 
 
 def bayes_factor(
@@ -95,24 +124,41 @@ class Comparison:
         """The posterior for θ, averaged over the models."""
         return Inference(mixture([entry[1:] for entry in self.entries]), self.data).posterior
 
-    def _table(self) -> Table:
-        first, evidences = self.entries[0][0], self._evidences
-        factors = ["-" if is_zero(e) and is_zero(evidences[0]) else brief(_factor(e, evidences[0])) for e in evidences]
-        rows = zip(self.entries, evidences, factors, self._probabilities, strict=True)
-        return Table(
-            f"Models compared on {data_name(self.data)}",
-            ("model", "prior for θ", "P(model)", "P(D|model)", "Bayes factor", "P(model|D)"),
-            tuple(
-                (str(name), str(prior), brief(w), brief(e), factor, brief(p)) for (name, w, prior), e, factor, p in rows
-            ),
-            (f"Bayes factor: the row's P(D|model) over that of {first}; above 1 favours the row.",),
+    def table(self, digits: Any = 4) -> Table:
+        """A `Table` of the models. Each Bayes factor is that of the first model over the row's, as `derive` has it."""
+        places, first, evidences = arguments.digits(digits), self.entries[0][0], self._evidences
+        factors = [None if is_zero(x) and is_zero(evidences[0]) else _factor(evidences[0], x) for x in evidences]
+        numbers = zip(self.weights.values(), evidences, factors, self._probabilities, strict=True)
+        rows = (
+            (str(name), str(prior), *(cell("-") if x is None else brief(x, places) for x in row))
+            for (name, _, prior), row in zip(self.entries, numbers, strict=True)
         )
+        weight, evidence, probability = map(maths, ("P(model)", "P(D|model)", "P(model|D)"))
+        header = "model", phrase("prior for ", maths("θ")), weight, evidence, f"BF, {first} over it", probability
+        note = f"BF is the Bayes factor of “{first}” over the row's model; above 1, the data favour “{first}”."
+        notes = [note]
+        if len(factors) == 2 and factors[1] is not None:
+            notes.append(phrase("Here ", favoured(first, self.entries[1][0], factors[1], places), "."))
+        title = phrase("Models compared on ", data_name(self.data))
+        return Table(title, header, tuple(rows), tuple(notes), tuple(self.models))
+
+    def latex(self) -> str:
+        """Its table, as a LaTeX fragment."""
+        return self.table().latex()
+
+    def markdown(self) -> str:
+        """Its table, in Markdown."""
+        return self.table().markdown()
+
+    def to_pandas(self) -> Any:
+        """Its table, as a frame of floats."""
+        return self.table().to_pandas()
 
     def __repr__(self) -> str:
-        return repr(self._table())
+        return repr(self.table())
 
     def _repr_html_(self) -> str:
-        return self._table()._repr_html_()
+        return self.table()._repr_html_()
 
 
 def compare_models(

@@ -31,6 +31,7 @@ from exactbeta.exact.inspection import (
     rough,
     same,
     short_fraction,
+    simple_form,
 )
 from exactbeta.exact.number import Exact, read, read_count, wrap
 from exactbeta.exact.ordering import distinct, ordered
@@ -47,5 +48,6 @@ __all__ = [
     "from_decimal", "given", "has_cases", "hypergeometric_sum", "is_infinite", "is_near", "is_plainly_positive",
     "is_short_rational", "is_whole", "is_zero", "lower_tail", "naming", "negligible", "ordered", "put_in", "ratio",
     "rational_formula", "read", "read_count", "real", "real_functions", "remaining", "required", "requiring", "rough",
-    "same", "short_fraction", "step", "symbolic", "theta", "total", "two_routes", "unwrapped", "with_cases", "wrap",
+    "same", "short_fraction", "simple_form", "step", "symbolic", "theta", "total", "two_routes", "unwrapped",
+    "with_cases", "wrap",
 ]  # fmt: skip

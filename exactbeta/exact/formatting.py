@@ -19,7 +19,9 @@ from exactbeta.exact.symbolic import Value, is_symbolic
 
 SHOWN_DIGITS = 10
 SHORT_BITS = 100
-SHORT_FORM = 100  # characters
+LONGEST_FRACTION = 20  # characters that are shown with no decimal
+LONGEST_FORM = 40  # characters of a closed form that is shown before its decimal
+LONGEST_BALL = 100
 _SPEC = re.compile(
     r"(?:(?P<fill>.)?(?P<align>[<>=^]))?(?P<sign>[-+ ]?z?)(?P<alternate>#?)(?P<zero>0?)(?P<width>\d*)(?P<group>[,_]?)"
     r"(?:\.(?P<places>\d+))?(?P<kind>[eEfFgG%]?)",
@@ -58,11 +60,13 @@ def short_fraction(value: Value) -> sympy.Rational | None:
     return None
 
 
-def _closed_form(value: Real) -> sympy.Expr | None:
+def simple_form(value: Real) -> sympy.Expr | None:
+    """The closed form, where it can be taken in at a glance."""
     if isinstance(value, Node) and len(walk(value, children, lambda _: False)) <= 16:
         with suppress(ExactBetaError):
             expr = formula(value, SHORT_BITS)
-            if not any(map(_is_long, expr.atoms(sympy.Rational))) and len(Text().doprint(expr)) <= SHORT_FORM:
+            is_hard = expr.has(sympy.betainc_regularized, sympy.Sum) or any(map(_is_long, expr.atoms(sympy.Rational)))
+            if not (is_hard or expr.is_Rational) and len(Text().doprint(expr)) <= LONGEST_FORM:
                 return expr
     return None
 
@@ -74,7 +78,9 @@ def _decimal(value: Real) -> str:
         with suppress(ExactBetaError):  # an unproved zero or tie, or an exponent past those of a Decimal
             text = decide.enclose(value, 256).str(SHOWN_DIGITS + 2)
             return (
-                text if len(text) < SHORT_FORM else f"exp({formatted(real_functions.log(value), f'.{SHOWN_DIGITS}g')})"
+                text
+                if len(text) < LONGEST_BALL
+                else f"exp({formatted(real_functions.log(value), f'.{SHOWN_DIGITS}g')})"
             )
     return "a number past the limits"
 
@@ -90,15 +96,14 @@ def _formula_shown(value: sympy.Expr, printer: Any, about: str) -> str:
 
 
 def shown(value: Value, latex: bool = False) -> str:
-    """A short fraction as it is; anything else as its closed form, if that is short, and a decimal."""
+    """A short fraction as it is; anything else as a decimal, after its closed form if that is simple."""
     printer, about = (Latex(), r"\approx") if latex else (Text(), "≈")
     if isinstance(value, sympy.Expr):
         return _formula_shown(value, printer, about)
-    if (fraction := short_fraction(value)) is not None:
+    fraction = short_fraction(value)
+    if fraction is not None and (fraction.q == 1 or len(f"{fraction.p}/{fraction.q}") <= LONGEST_FRACTION):
         return printer.doprint(fraction)
-    form, decimal = _closed_form(value), _decimal(value)
-    if form is not None and form.is_Rational:
-        return printer.doprint(form)
+    form, decimal = simple_form(value), _decimal(value)
     if not decimal.strip("0."):
         return "0"
     if latex:

@@ -63,6 +63,11 @@ def short_fraction(x: Exact) -> sympy.Rational | None:
     return formatting.short_fraction(x._value)
 
 
+def simple_form(x: Exact) -> sympy.Expr | None:
+    """The closed form of a number, where it can be taken in at a glance."""
+    return None if isinstance(x._value, sympy.Expr) else formatting.simple_form(x._value)
+
+
 def negligible(part: Exact, whole: Exact) -> bool:
     """Whether whole - part would have to be worked to many extra digits to tell it from the whole."""
     if part.is_symbolic or whole.is_symbolic or (is_short_rational(part) and is_short_rational(whole)):

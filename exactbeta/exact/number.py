@@ -245,7 +245,7 @@ class Exact:
         if not hasattr(places, "__index__"):
             raise NotAnInteger(f"places={places!r} is not an int; round to a whole number of places")
         unit = Exact(10) ** -operator.index(places)
-        return round(self / unit) * unit
+        return _Rounded(round(self / unit) * unit, operator.index(places))
 
     def __index__(self) -> int:
         if self.is_symbolic or symbolic.is_infinite(self._value) or self != int(self):
@@ -307,6 +307,29 @@ class Exact:
 
 
 numbers.Real.register(Exact)
+
+
+class _Rounded(Exact):
+    """What `round` gives. It shows as the decimal that was asked for."""
+
+    __slots__ = ("_places",)
+    _places: int
+
+    def __new__(cls, value: Exact, places: int) -> Any:
+        if not (0 < places <= limits.DIGITS and abs(value) < limits.COUNT):
+            return value
+        number = _blank(cls)
+        number._value, number._conditions, number._places = value._value, value._conditions, places
+        return number
+
+    def __init__(self, value: Exact, places: int) -> None:
+        pass
+
+    def __repr__(self) -> str:
+        return f"{self:.{self._places}f}"
+
+    def _latex(self, printer: object = None) -> str:
+        return repr(self)
 
 
 def _unpickled(parts: list[Value], conditions: Conditions) -> Exact:

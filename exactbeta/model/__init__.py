@@ -1,6 +1,7 @@
 """The public objects: they read arguments, ask `measure` or `floats`, and show the answers."""
 
 from exactbeta.model import arguments
+from exactbeta.model.bayes_table import COLUMNS, component_name, table_rows
 from exactbeta.model.cost import is_quick_to_contrast, is_quick_to_predict, is_quick_to_search
 from exactbeta.model.distribution import Distribution, checked
 from exactbeta.model.elicitation import beta_from_mean, beta_from_mode, beta_from_quantiles
@@ -15,56 +16,22 @@ from exactbeta.model.numerals import (
     decimal,
     equation,
     interval_ends,
+    notation_for,
     number_name,
     percent,
     significant,
 )
 from exactbeta.model.predictive import Predictive
-from exactbeta.model.prior_names import LONGEST_LABEL, in_words, prior_label
+from exactbeta.model.prior_names import LONGEST_LABEL, family_of, prior_label
 from exactbeta.model.priors import beta, discrete, mixture, piecewise, point
 from exactbeta.model.quantity import Answer, Quantity, exactly_on_arrays
 from exactbeta.model.summary import densest_runs, region_name
-from exactbeta.model.tables import Table
 
 __all__ = [
-    "LONGEST_LABEL",
-    "Answer",
-    "Distribution",
-    "Inference",
-    "Inferences",
-    "Predictive",
-    "Quantity",
-    "Table",
-    "arguments",
-    "beta",
-    "beta_from_mean",
-    "beta_from_mode",
-    "beta_from_quantiles",
-    "brief",
-    "checked",
-    "count_name",
-    "counted",
-    "data_name",
-    "decimal",
-    "densest_runs",
-    "discrete",
-    "equation",
-    "exactly_on_arrays",
-    "in_words",
-    "infer",
-    "infer_each",
-    "infer_running",
-    "interval_ends",
-    "is_quick_to_contrast",
-    "is_quick_to_predict",
-    "is_quick_to_search",
-    "mixture",
-    "number_name",
-    "percent",
-    "piecewise",
-    "point",
-    "prior_label",
-    "read_data",
-    "region_name",
-    "significant",
+    "COLUMNS", "LONGEST_LABEL", "Answer", "Distribution", "Inference", "Inferences", "Predictive", "Quantity",
+    "arguments", "beta", "beta_from_mean", "beta_from_mode", "beta_from_quantiles", "brief", "checked",
+    "component_name", "count_name", "counted", "data_name", "decimal", "densest_runs", "discrete", "equation",
+    "exactly_on_arrays", "family_of", "infer", "infer_each", "infer_running", "interval_ends", "is_quick_to_contrast",
+    "is_quick_to_predict", "is_quick_to_search", "mixture", "notation_for", "number_name", "percent", "piecewise",
+    "point", "prior_label", "read_data", "region_name", "significant", "table_rows",
 ]  # fmt: skip

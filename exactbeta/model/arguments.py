@@ -128,6 +128,13 @@ def pairs(table: Any, name: str, example: str) -> list[tuple[Any, Any]]:
     return found
 
 
+def digits(number: Any) -> int:
+    places = read_count(number, "digits", least=1)
+    if places > limits.DIGITS:
+        raise TooLarge(f"digits={places:,} is past the limit of {limits.DIGITS:,}; ask for fewer")
+    return places
+
+
 def symbol_name(symbol: Any) -> str:
     """What is printed in place of θ: one Latin or Greek letter, with or without a short subscript."""
     name = canonical(symbol.name if isinstance(symbol, sympy.Symbol) else str(symbol)).strip("$")

@@ -10,10 +10,13 @@ from exactbeta.errors import ImpossibleData
 from exactbeta.exact import Exact, given, theta
 from exactbeta.lazy import lazy
 from exactbeta.measure import Likelihood, with_mass
+from exactbeta.model import arguments
+from exactbeta.model.bayes_table import bayes_table
 from exactbeta.model.distribution import Distribution, checked
 from exactbeta.model.flips import read_data
 from exactbeta.model.lambdify import inference_function
-from exactbeta.model.summary import summarise
+from exactbeta.model.summary import read_options, summarise
+from exactbeta.typeset import Table
 
 
 @dataclass(frozen=True, repr=False)
@@ -59,9 +62,24 @@ class Inference:
         """
         return inference_function(self.prior.measure, self.data, name, backend)
 
-    def summary(self, mass: Any = 0.95, digits: Any = 4) -> Any:
-        """A table of the prior beside the posterior, which prints as text and shows in Jupyter."""
-        return summarise(self.prior, self.data, self.posterior, lambda: self.evidence, mass, digits)
+    def summary(self, mass: Any = 0.95, digits: Any = 4, *, interval: str = "hdi") -> Table:
+        """A `Table` of the prior beside the posterior. With interval="equal", its intervals are equal-tailed."""
+        return summarise(self, read_options(mass, digits, interval))
+
+    def table(self, digits: Any = 4) -> Table:
+        """The Bayes table of a grid or a mixture: each component's prior, likelihood, their product, and posterior.
+
+        >>> import exactbeta as eb
+        >>> eb.infer(eb.discrete({"1/4": 1, "1/2": 2}), "HT").table()
+        Bayes table for 1 head and 1 tail
+        <BLANKLINE>
+        θ     prior   likelihood   product   posterior
+        1/4   1/3     3/16         1/16      3/11
+        1/2   2/3     1/4          1/6       8/11
+        <BLANKLINE>
+        The products add up to the evidence: P(D) = 11/48 ≈ 0.2292
+        """
+        return bayes_table(self.prior.measure, self.data, arguments.digits(digits))
 
     def __repr__(self) -> str:
         return f"infer({self.prior}, heads={self.data.heads}, tails={self.data.tails})"

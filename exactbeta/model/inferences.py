@@ -15,6 +15,11 @@ from exactbeta.model.distribution import Distribution, checked
 from exactbeta.model.flip_labels import flip_outcomes
 from exactbeta.model.flips import read_data
 from exactbeta.model.inference import Inference, inference_from
+from exactbeta.model.progress import progress
+from exactbeta.model.summary import read_options, summarise_each
+from exactbeta.typeset import Table
+
+SHOWN_UNASKED = 1000  # rows, in Jupyter
 
 
 class Inferences(Mapping[Any, Inference]):
@@ -37,8 +42,18 @@ class Inferences(Mapping[Any, Inference]):
     def __len__(self) -> int:
         return len(self._inferences)
 
+    def summary(self, mass: Any = 0.95, digits: Any = 4, *, interval: str = "hdi") -> Table:
+        """A `Table` with a row for each: the counts, the posterior, its mean and interval, and the evidence."""
+        return summarise_each(self, self.heading, read_options(mass, digits, interval))
+
     def __repr__(self) -> str:
         return f"Inferences({len(self):,}, named {reprlib.repr(list(self))})"
+
+    def __str__(self) -> str:
+        return str(self.summary())
+
+    def _repr_html_(self) -> str | None:
+        return self.summary()._repr_html_() if len(self) <= SHOWN_UNASKED else None
 
 
 def infer_each(
@@ -65,7 +80,7 @@ def infer_each(
     rows = _rows(several)
     shared = read_data(flips, heads, tails, trials, success) if several.keys() == {"prior"} else None
     inferences = {}
-    for key, row in rows.items():
+    for key, row in progress(rows.items(), "inferences"):
         own = given | row
         try:
             data = shared or read_data(own["flips"], own["heads"], own["tails"], own["trials"], success)

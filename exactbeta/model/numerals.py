@@ -1,15 +1,18 @@
 """Numbers and counts as short text, for tables, pictures and sentences."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from exactbeta.errors import ExactBetaError, TooLarge, Undecided
-from exactbeta.exact import ONE, ZERO, Exact, is_whole, rough, same, short_fraction
-from exactbeta.measure import Likelihood
+from exactbeta.exact import ONE, ZERO, Exact, is_whole, rough, same, short_fraction, simple_form
+from exactbeta.measure import Likelihood, Measure
+from exactbeta.typeset import Cell, Notation, cell, is_decimal, maths, phrase, plain
+
+LONGEST_FORMULA = 160  # characters
 
 
 def number_name(x: Exact) -> str:
@@ -54,27 +57,51 @@ def _approximation(x: Exact, fraction: Any, digits: int) -> str:
     return f"≈ {text}"
 
 
-def brief(x: Exact, digits: int = 4) -> str:
+def formula_cell(x: Exact) -> Cell:
+    return cell(maths(str(x), Notation().inline_tex(x.expr) if x.is_symbolic else None), x)
+
+
+def brief(x: Exact, digits: int = 4) -> Cell:
     """For a table cell: a whole number, a short fraction with its decimal, or the decimal alone."""
     fraction = short_fraction(x)
     if x.is_symbolic or (fraction is not None and fraction.q == 1 and abs(fraction) < 10**12):
-        return str(x)
+        return formula_cell(x)
     try:
-        if fraction is not None and fraction.q > 1 and len(str(fraction)) <= 15:
-            return f"{fraction} {_approximation(x, fraction, digits)}"
-        return decimal(x, digits)
+        is_short = fraction is not None and fraction.q > 1 and len(str(fraction)) <= 15
+        return cell(maths(f"{fraction} {_approximation(x, fraction, digits)}" if is_short else decimal(x, digits)), x)
     except ExactBetaError:
-        return str(x)
+        return formula_cell(x)
 
 
-def equation(name: str, x: Exact, digits: int = 4, closed_form: bool = False, longest: int = 100) -> str:
+def equation(name: str, x: Exact, digits: int = 4, closed_form: bool = False, longest: int = 40) -> str:
     """The name, a short fraction (or else, if asked, the closed form), and the decimal: P(D) = 5/84 ≈ 0.05952."""
     fraction = short_fraction(x)
     if x.is_symbolic or (fraction is not None and fraction.q == 1):
-        return f"{name} = {x}"
-    form = str(x).partition("≈")[0].strip() if closed_form or fraction is not None else ""
-    form = form if len(form) <= longest else ""
-    return f"{name}{form and ' = '}{form} {_approximation(x, fraction, digits)}"
+        return phrase(maths(f"{name} = "), formula_cell(x))
+    form = simple_form(x) if fraction is None and closed_form else fraction
+    text = "" if form is None else f" = {plain(form)}"
+    text = text if len(text) <= longest + 3 else ""
+    return maths(f"{name}{text} {_approximation(x, fraction, digits)}")
+
+
+def evidence_note(words: str, evidence: Callable[[], Exact], digits: int, closed_form: bool = False) -> str:
+    """The words and P(D), or a pointer where that has no answer or is a formula too long to read."""
+    with suppress(ExactBetaError):
+        if is_readable(text := equation("P(D)", evidence(), digits, closed_form), digits):
+            return phrase(words, text)
+    return f"{words}see .evidence"
+
+
+def is_readable(text: str, digits: int) -> bool:
+    return len(text) <= LONGEST_FORMULA + 8 * (digits - 1)
+
+
+def notation_for(*measures: Measure, others: Sequence[Exact] = (), symbol: str = "θ") -> Notation:
+    """Decimals, if every given number has one and some is not a simple fraction such as 1/2 or 3/4."""
+    pieces = [piece for measure in measures for _, piece in measure.seeds]
+    numbers = [*others, *(x for piece in pieces for x in (*piece.parameters, *piece.support))]
+    fractions = [x for x in map(short_fraction, numbers) if x is not None and x.q > 1]
+    return Notation(symbol, all(map(is_decimal, fractions)) and any(x.q > 4 or x.p > x.q for x in fractions))
 
 
 def interval_ends(lo: Exact, hi: Exact, digits: int = 4) -> tuple[str, str]:
@@ -95,11 +122,11 @@ def count_name(count: Exact) -> str:
     return f"{int(count):,}" if is_whole(count) and count < 10**20 else str(count)
 
 
-def counted(count: Exact, noun: str, formula: Callable[[Exact], str] = str) -> str:
+def counted(count: Exact, noun: str, formula: Callable[[Exact], str] = formula_cell) -> str:
     """1 head, 1,000 heads, (N - z) tails. `formula` prints a count that has symbols."""
     text = formula(count) if count.is_symbolic else count_name(count)
-    return f"{f'({text})' if ' ' in text else text} {noun}{'' if same(count, ONE) else 's'}"
+    return phrase(phrase("(", text, ")") if " " in text else text, f" {noun}{'' if same(count, ONE) else 's'}")
 
 
-def data_name(data: Likelihood, formula: Callable[[Exact], str] = str) -> str:
-    return f"{counted(data.heads, 'head', formula)} and {counted(data.tails, 'tail', formula)}"
+def data_name(data: Likelihood, formula: Callable[[Exact], str] = formula_cell) -> str:
+    return phrase(counted(data.heads, "head", formula), " and ", counted(data.tails, "tail", formula))

@@ -1,10 +1,10 @@
 """Names for distributions: the call that would build one, a label for a picture, and words for a sentence."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal
 
-from exactbeta.exact import Exact, rough, theta
+from exactbeta.exact import rough, theta
 from exactbeta.exact.kernels import to_formula
 from exactbeta.measure import Atom, Measure, Piece, Slab
 from exactbeta.model.numerals import number_name
@@ -69,11 +69,6 @@ def prior_label(measure: Measure) -> str:
     return name if is_short and family != "piecewise" else _by_size(family, len(pieces))
 
 
-def in_words(measure: Measure, formula: Callable[[Exact], str]) -> str:
-    """To go before "prior" or "distribution". `formula` prints a shape that has symbols."""
-    family = _family([piece for _, piece in measure.seeds])
-    if family != "beta":
-        return "a one-point" if family == "point" else f"a {family}"
-    ((_, slab),) = measure.slabs
-    a, b = (formula(shape) if shape.is_symbolic else number_name(shape) for shape in slab.parameters)
-    return f"a {'' if slab.is_full else 'truncated '}beta({a}, {b})"
+def family_of(measure: Measure) -> str:
+    """The kind of prior that it started from."""
+    return _family([piece for _, piece in measure.seeds])

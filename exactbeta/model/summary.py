@@ -1,21 +1,47 @@
-"""The table that shows an `Inference`: the prior beside the posterior, and the evidence."""
+"""The tables that show inferences: one prior beside its posterior, or a row for each of several."""
 
-from collections.abc import Callable
-from typing import Any
+import math
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple, Protocol
 
-from exactbeta import limits
-from exactbeta.errors import ExactBetaError, TooLarge
-from exactbeta.exact import Exact, read_count
+from exactbeta.errors import ExactBetaError
+from exactbeta.exact import Exact
 from exactbeta.measure import Likelihood, Run, regions
 from exactbeta.model import arguments
 from exactbeta.model.cost import is_quick_to_search, is_quick_to_write
 from exactbeta.model.distribution import Distribution
-from exactbeta.model.numerals import brief, data_name, decimal, equation, interval_ends, number_name, percent
-from exactbeta.model.tables import Table
+from exactbeta.model.numerals import (
+    brief,
+    count_name,
+    data_name,
+    decimal,
+    evidence_note,
+    formula_cell,
+    interval_ends,
+    is_readable,
+    number_name,
+    percent,
+)
+from exactbeta.model.progress import progress
+from exactbeta.typeset import Cell, Table, cell, joined, maths, phrase
 
-DASH = "-"
+NO_NUMBER, NO_REGION = cell("-"), cell("-", math.nan, math.nan)
 RUNS_SHOWN = 4
-LONGEST_FORMULA = 160  # characters
+SLOW_REGION = "The densest region would be slow to find and is left out; ask the distribution for .hdr()."
+
+
+class Update(Protocol):
+    """What a summary reads of an inference."""
+
+    @property
+    def prior(self) -> Distribution: ...
+    @property
+    def data(self) -> Likelihood: ...
+    @property
+    def posterior(self) -> Distribution: ...
+    @property
+    def evidence(self) -> Exact: ...
 
 
 def densest_runs(distribution: Distribution, mass: Exact) -> list[Run]:
@@ -37,49 +63,61 @@ def _run_text(run: Run, digits: int) -> str:
     return "{" + ", ".join(names) + "}"
 
 
-def _region_text(runs: list[Run], digits: int) -> str:
-    if len(runs) <= RUNS_SHOWN:
-        return " and ".join(_run_text(run, digits) for run in runs)
-    return f"{_run_text(runs[0], digits)} and ... and {_run_text(runs[-1], digits)} ({len(runs):,} pieces)"
+def _region_cell(runs: list[Run], digits: int) -> Cell:
+    texts: list[str] = [
+        maths(_run_text(run, digits)) for run in (runs if len(runs) <= RUNS_SHOWN else (runs[0], runs[-1]))
+    ]
+    if len(runs) > RUNS_SHOWN:
+        texts = [phrase(texts[0], " and ... and ", texts[1], f" ({len(runs):,} pieces)")]
+    return cell(joined(texts), *(end for run in runs for end in (run.lo, run.hi)))
 
 
-def _shown(text: Callable[[], str], digits: int) -> str:
-    """The text, or a dash where there is no answer or it is a formula too long to read."""
-    try:
-        written = text()
-    except ExactBetaError:
-        return DASH
-    return written if len(written) <= LONGEST_FORMULA + 2 * RUNS_SHOWN * (digits - 1) else DASH
+class Options(NamedTuple):
+    """The mass and the kind of a summary's intervals, and the digits of its decimals."""
+
+    mass: Exact
+    digits: int
+    is_equal_tailed: bool
+
+    def number(self, question: Callable[[], Exact], shown: Callable[[Exact, int], Cell] = brief) -> Cell:
+        """A dash where there is no answer, or it is a formula too long to read."""
+        with suppress(ExactBetaError):
+            if is_readable(text := shown(question(), self.digits), self.digits):
+                return text
+        return NO_NUMBER
+
+    def is_slow(self, distribution: Distribution) -> bool:
+        return not (self.is_equal_tailed or is_quick_to_search(distribution.measure))
+
+    def region(self, distribution: Distribution) -> Cell:
+        with suppress(ExactBetaError):
+            if self.is_equal_tailed:
+                return _region_cell([Run(*distribution.interval(self.mass), 0)], self.digits)
+            if not self.is_slow(distribution):
+                return _region_cell(densest_runs(distribution, self.mass), self.digits)
+        return NO_REGION
+
+    def region_heading(self, cells: list[Cell]) -> str:
+        is_in_pieces = any(len(each.numbers) > 2 for each in cells)
+        return f"{percent(self.mass)} {'equal-tailed' if self.is_equal_tailed else 'HDR' if is_in_pieces else 'HDI'}"
 
 
-def _column(distribution: Distribution, mass: Exact, digits: int) -> tuple[list[str], list[Run]]:
-    """The cells for the mean, mode, standard deviation and densest region; and that region."""
-    runs: list[Run] = []
+def read_options(mass: Any, digits: Any, interval: Any) -> Options:
+    share = arguments.mass(arguments.numeric(mass, "mass"))
+    return Options(share, arguments.digits(digits), arguments.is_equal_tailed(interval))
 
-    def region() -> str:
-        runs.extend(densest_runs(distribution, mass))
-        return _region_text(runs, digits)
 
-    def cell(question: Callable[[], Exact]) -> str:
-        return _shown(lambda: brief(question(), digits), digits)
-
+def _column(distribution: Distribution, options: Options) -> list[Cell]:
+    """The mean, mode, standard deviation and interval."""
     if not is_quick_to_write(distribution.measure):
-        return [DASH] * 4, runs
-    quick = is_quick_to_search(distribution.measure)
-    mode = cell(distribution.mode) if quick or hasattr(distribution, "a") else DASH
-    densest = _shown(region, digits) if quick else DASH
-    return [cell(distribution.mean), mode, cell(distribution.std), densest], runs
+        return [NO_NUMBER, NO_NUMBER, NO_NUMBER, NO_REGION]
+    has_quick_mode = distribution.measure.beta or is_quick_to_search(distribution.measure)
+    mode = options.number(distribution.mode) if has_quick_mode else NO_NUMBER
+    return [options.number(distribution.mean), mode, options.number(distribution.std), options.region(distribution)]
 
 
-def summarise(
-    prior: Distribution,
-    data: Likelihood,
-    posterior: Distribution,
-    get_evidence: Callable[[], Exact],
-    mass: Any,
-    digits: Any,
-) -> Table:
-    """The prior beside the posterior, with regions of this mass and decimals of so many digits.
+def summarise(inference: Update, options: Options) -> Table:
+    """The prior beside the posterior.
 
     >>> import exactbeta as eb
     >>> eb.infer(eb.beta(3, 3), "HTTT").summary()
@@ -95,23 +133,47 @@ def summarise(
     <BLANKLINE>
     Evidence, for this one sequence of flips: P(D) = 5/84 ≈ 0.05952
     """
-    share, places = arguments.mass(arguments.numeric(mass, "mass")), read_count(digits, "digits", least=1)
-    if places > limits.DIGITS:
-        raise TooLarge(f"digits={places:,} is past the limit of {limits.DIGITS:,}; ask for fewer")
-    sides = prior, posterior
-    (before, first), (after, second) = (_column(side, share, places) for side in sides)
-    region = max(region_name(share, first), region_name(share, second))  # HDR, if either is one
-    rows = zip(("mean", "mode", "standard deviation", region), before, after, strict=True)
-    evidence = DASH
+    sides = inference.prior, inference.posterior
+    before, after = (_column(side, options) for side in sides)
+    labels = "mean", "mode", "standard deviation", options.region_heading([before[-1], after[-1]])
+    rows = ("distribution", *map(str, sides)), *zip(labels, before, after, strict=True)
+    words = "Evidence, for this one sequence of flips: "
+    evidence = f"{words}see .evidence"
     if all(is_quick_to_write(side.measure) for side in sides):
-        is_beta = hasattr(prior, "a")
-        evidence = _shown(lambda: equation("P(D)", get_evidence(), places, closed_form=is_beta), places)
-    notes = [f"Evidence, for this one sequence of flips: {'see .evidence' if evidence == DASH else evidence}"]
-    if not all(is_quick_to_search(side.measure) for side in sides):
-        notes.append("The densest region would be slow to find and is left out; ask the distribution for .hdr().")
+        evidence = evidence_note(words, lambda: inference.evidence, options.digits, bool(inference.prior.measure.beta))
     return Table(
-        f"Inference from {data_name(data)}",
+        phrase("Inference from ", data_name(inference.data)),
         ("", "prior", "posterior"),
-        (("distribution", *map(str, sides)), *rows, ("P(heads next)", before[0], after[0])),
-        tuple(notes),
+        (*rows, ("P(heads next)", before[0], after[0])),
+        (evidence, *[SLOW_REGION] * any(map(options.is_slow, sides))),
+    )
+
+
+def _count_cell(count: Exact) -> Cell:
+    return formula_cell(count) if count.is_symbolic else cell(count_name(count), count)
+
+
+def _decimal_cell(x: Exact, digits: int) -> Cell:
+    return formula_cell(x) if x.is_symbolic else cell(maths(decimal(x, digits)), x)
+
+
+def _row(inference: Update, options: Options) -> tuple[Any, ...]:
+    posterior, numbers = inference.posterior, [NO_NUMBER, NO_NUMBER]
+    if is_quick_to_write(posterior.measure):
+        numbers = [options.number(x, _decimal_cell) for x in (posterior.mean, lambda: inference.evidence)]
+    return *map(_count_cell, inference.data.counts), str(posterior), numbers[0], options.region(posterior), numbers[1]
+
+
+def summarise_each(inferences: Mapping[Any, Update], heading: str, options: Options) -> Table:
+    """A row for each posterior."""
+    rows: tuple[Any, ...] = tuple(
+        (str(name), *_row(each, options)) for name, each in progress(inferences.items(), "inferences")
+    )
+    region = options.region_heading([row[-2] for row in rows])
+    return Table(
+        f"{len(rows):,} inference{'s' * (len(rows) != 1)}",
+        (heading, "heads", "tails", "posterior", "mean", region, maths("P(D)")),
+        rows,
+        (SLOW_REGION,) * any(options.is_slow(each.posterior) for each in inferences.values()),
+        tuple(inferences),
     )

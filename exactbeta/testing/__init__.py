@@ -6,10 +6,10 @@ Each raises `AssertionError` at the caller's line. What can be neither proved no
 import reprlib
 from typing import Any
 
-from exactbeta.derivation import Derivation
+from exactbeta.derivation import Derivation, equation
 from exactbeta.derivation.check import checker, read_relations
-from exactbeta.derivation.render import pages
 from exactbeta.errors import InvalidInput
+from exactbeta.testing.answers import is_in_theta, read_answer
 from exactbeta.testing.densities import density_fault
 from exactbeta.testing.digits import digits_fault
 from exactbeta.testing.marking import equality_fault
@@ -101,10 +101,11 @@ def assert_derivation(derivation: Derivation, *, ends_on: Any = None, where: Any
         verdicts.append(finding.verdict)
         if finding.verdict in ("refuted", "undecided"):
             detail = grounds(finding, "the left side", "the right side")
+            detail = "their ratio is not a positive constant" if step.proportional and finding.sides else detail
             note = "\nit is marked as given, but does not define a new name" * bool(step.given)
             raise AssertionError(
                 f"step {i} of {len(derivation)} is {finding.verdict}: {step.reason}\n"
-                f"  {pages.equation(step)}\n{'could not decide: ' * (not finding.sides)}{detail}{note}"
+                f"  {equation(step)}\n{'could not decide: ' * (not finding.sides)}{detail}{note}"
             )
     if "proved" not in verdicts:
         raise AssertionError("the derivation proves nothing: it needs a step that is not a definition")
@@ -113,5 +114,10 @@ def assert_derivation(derivation: Derivation, *, ends_on: Any = None, where: Any
     last = derivation.steps[-1]
     if verdicts[-1] != "proved" or any(step.given and step.lhs == last.rhs for step in derivation):
         raise AssertionError("the derivation ends on a definition, so it does not reach a result")
-    if fault := equality_fault(checker.spelled_out(derivation.steps, last.rhs), ends_on, False, read_relations(where)):
+    if last.proportional and not is_in_theta(read_answer(ends_on, "ends_on")):
+        raise AssertionError(
+            "the derivation ends on a proportion, which settles a distribution or a kernel, not a value"
+        )
+    result = checker.spelled_out(derivation.steps, last.rhs)
+    if fault := equality_fault(result, ends_on, last.proportional, read_relations(where)):
         raise AssertionError(f"the derivation does not end on the result: {fault}")

@@ -6,13 +6,13 @@ from typing import Any
 import sympy
 
 from exactbeta.derivation.check import as_meant, checker, signs
-from exactbeta.derivation.render import plain
 from exactbeta.errors import InvalidInput, Unprovable
 from exactbeta.exact import theta
 from exactbeta.exact.unevaluated import identity_of, integral, replaced, unified
 from exactbeta.model import Distribution
 from exactbeta.testing.answers import conditions, formula_of, read_answer
 from exactbeta.testing.messages import grounds, place, value_at
+from exactbeta.typeset import plain
 
 
 def density_fault(expr: Any, where: Sequence[Any]) -> str | None:

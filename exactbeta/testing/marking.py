@@ -7,13 +7,13 @@ from typing import Any
 import sympy
 
 from exactbeta.derivation.check import OUT_OF_REACH, checker, judge_proportional
-from exactbeta.derivation.render import plain
 from exactbeta.errors import ExactBetaError, InvalidInput, NoClosedForm, TooLarge, Undecided
 from exactbeta.exact import Exact, is_infinite, short_fraction, theta
 from exactbeta.exact.unevaluated import ONE, is_theta, minus, parts, replaced, times, unified
 from exactbeta.model import Distribution
 from exactbeta.testing.answers import conditions, formula_of, read_answer
 from exactbeta.testing.messages import grounds, value_at
+from exactbeta.typeset import plain
 
 Outcome = tuple[bool | None, str, str]
 """True, False, or None for undecided; the slip that was recognised; and the grounds."""

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from exactbeta.derivation.check import Finding
-from exactbeta.derivation.render import conditions
 from exactbeta.exact import Exact, symbolic, wrap
+from exactbeta.typeset import joined, plain
 
 
 def grounds(finding: Finding, first: str = "", second: str = "") -> str:
@@ -16,7 +16,9 @@ def grounds(finding: Finding, first: str = "", second: str = "") -> str:
             'sympy.Rational(5, 2) or the text "B(2.5, 1.5)", or check a computed float with assert_digits'
         )
     if finding.needs:
-        return f"it needs {conditions(finding.needs)}; state that with where=, or in the symbols' assumptions"
+        return (
+            f"it needs {joined([*map(plain, finding.needs)])}; state that with where=, or in the symbols' assumptions"
+        )
     if not finding.sides:
         return "found neither a proof nor a counterexample"
     left, right = (value_at(side, finding.point) for side in finding.sides)

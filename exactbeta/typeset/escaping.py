@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 _LETTERS = """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi
 psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"""
@@ -24,6 +25,11 @@ _ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True)
 )
 _WORD = re.compile(r"\\?[A-Za-z]+|[0-9]+|.", re.DOTALL)
+_RUN_OF_SIGNS = re.compile("[{0}][{0}0-9]*".format("".join(sign for sign in _SIGNS if not sign.isascii())))
+_MATHS_PART = re.compile(
+    r"(?<=\d)e(?P<exponent>[-+]?\d+)|(?<=\d),(?=\d{3})|\.\.\.|, |beta\(|"
+    r"[\d ()[\]/=+\-.,]|(?P<name>[^ ()[\]/=+\-.,]+)"
+)
 LONG_WORD = 16
 
 
@@ -42,36 +48,45 @@ def _tex_character(character: str) -> str:
     return f"{{{_code(character)}}}"
 
 
+def _tex_prose_word(word: re.Match[str]) -> str:
+    characters = list(map(_tex_character, word[0]))
+    is_long = sum(min(len(character), 10) for character in characters) > LONG_WORD + 6 or len(word[0]) > LONG_WORD
+    return (r"\allowbreak{}" if is_long else "").join(characters)
+
+
 def tex_text(text: str) -> str:
     """Text for pdflatex, with no further packages. A character that it can't set is shown by its code."""
-    words = []
-    for word in unicodedata.normalize("NFC", text).split():
-        characters = list(map(_tex_character, word))
-        long = sum(min(len(character), 10) for character in characters) > LONG_WORD + 6 or len(word) > LONG_WORD
-        words.append((r"\allowbreak{}" if long else "").join(characters))
-    return " ".join(words).replace("$$", "${}$")
+    return re.sub(r"\S+", _tex_prose_word, re.sub(r"\s+", " ", unicodedata.normalize("NFC", text)))
 
 
 def markdown_text(text: str) -> str:
-    """Text that stays text in Markdown, in the HTML made from it, and under MathJax."""
+    """Text that stays text in Markdown, in the HTML made from it, and under MathJax.
+
+    Greek letters and mathematical signs are set as maths, as pandoc with pdflatex stops at them in text.
+    """
     special = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "$": r"<span>\$</span>", "\\": r"<span>\\</span>"}
-    return re.sub(r"[&<>$\\`*_\[\]~|#]", lambda m: special.get(m[0], "\\" + m[0]), " ".join(text.split()))
+    escaped = re.sub(r"[&<>$\\`*_\[\]~|#]", lambda m: special.get(m[0], "\\" + m[0]), re.sub(r"\s+", " ", text))
+    return _RUN_OF_SIGNS.sub(lambda run: f"${' '.join(_SIGNS.get(x, x) for x in run[0])}$", escaped)
+
+
+def portable(tex: str) -> str:
+    """TeX that survives Markdown. GitHub reads \\, as an escaped comma, and a table ends its cell at a bar."""
+    return tex.replace(r"\,", r"\thinspace ").replace(r"\\[1.5ex]", r"\\").replace("|", r"\vert ").strip()
 
 
 def plain_name(name: str) -> str:
     return re.sub(r"\\?([A-Za-z]+)", lambda word: GREEK.get(word[1], word[0]), " ".join(name.split()))
 
 
-def _tex_word(word: str) -> tuple[str, float]:
-    """A word or a sign in maths, and a bound on its width in ems."""
+def _tex_word(word: str) -> str:
+    """A word or a sign in maths."""
     if word in _MATH:
-        return _MATH[word] + " ", 1.4 if word in "|<>≤≥≠≈−×±→∝∈~^*" else 0.85 if word != "θ" else 0.5
+        return _MATH[word] + " "
     if word.isascii() and word.isalnum():
-        width = sum(1.1 if c in "MW" else 0.9 if c.isupper() or c in "mw" else 0.6 for c in word)
-        return word if len(word) == 1 or word.isdigit() else rf"\mathrm{{{word}}}", width
+        return word if len(word) == 1 or word.isdigit() else rf"\mathrm{{{word}}}"
     if word in "()[],./!?:;+-=@":
-        return word + " " * (word == "]"), 1.4 if word in "+-=:" else 0.8 if word == "@" else 0.5
-    return rf"\text{{{_code(word)}}}", 6.5
+        return word + " " * (word == "]")
+    return rf"\text{{{_code(word)}}}"
 
 
 def _words(text: str) -> Iterator[str]:
@@ -82,21 +97,36 @@ def _words(text: str) -> Iterator[str]:
         yield from (word[i : i + 8] for i in range(0, len(word), 8))
 
 
-def tex_name(name: str) -> list[tuple[str, float]]:
-    """A name in maths, in parts with their widths: Greek letters as such, and _x, ^x, ' and final digits as scripts."""
+@lru_cache(maxsize=1024)
+def tex_name(name: str) -> str:
+    """A name in maths: Greek letters as such, and _x, ^x, ' and final digits as scripts."""
     name = re.sub(r"^([^\W\d_]+)([0-9]+)$", r"\1_\2", plain_name(name))
-    found: list[tuple[str, float]] = []
+    found: list[str] = []
     scripts = "_^"  # those that the last part can't take
     for mark, braced, bare, other in re.findall(r"([_^])(?:\{([^{}]{1,8})\}|([^\W_]{1,8}|\*))|('|[^_^']+|.)", name):
         if mark or other == "'":
-            texts, widths = zip(*map(_tex_word, _words(braced or bare)), strict=True) if mark else ([r"\prime"], [0.4])
+            script = "".join(map(_tex_word, _words(braced or bare))).strip() if mark else r"\prime"
             mark = mark or "^"
             if mark in scripts:
-                found.append(("{}", 0))
+                found.append("{}")
                 scripts = ""
-            found[-1] = f"{found[-1][0]}{mark}{{{''.join(texts).strip()}}}", found[-1][1] + 0.8 * sum(widths)
+            found[-1] = f"{found[-1].rstrip()}{mark}{{{script}}}"
             scripts += mark
         else:
             found += map(_tex_word, _words(other))
-            scripts = "^" * ("^" in found[-1][0])
-    return found or [("{}", 0)]
+            scripts = "^" * ("^" in found[-1])
+    return "".join(found).strip() or "{}"
+
+
+def tex_maths(text: str) -> str:
+    """Simple maths, set as a name is, with its powers of ten, its thousands and its dots."""
+
+    def tex(part: re.Match[str]) -> str:
+        exponent, name = part["exponent"], part["name"]
+        if exponent:
+            return rf" \times 10^{{{int(exponent)}}}"
+        return {",": "{,}", "...": r"\dots ", "beta(": r"\mathrm{beta}("}.get(part[0]) or (
+            tex_name(name) + " " if name else part[0]
+        )
+
+    return re.sub(r" +(?=[ (),\]]|$)", "", _MATHS_PART.sub(tex, text))

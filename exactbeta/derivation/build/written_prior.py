@@ -10,7 +10,6 @@ from typing import Any
 import sympy
 
 from exactbeta.derivation.check import tail_between
-from exactbeta.derivation.render import plain
 from exactbeta.errors import ExactBetaError
 from exactbeta.exact import Conditions, Exact, closed_form, is_zero, ratio, rational_formula, real, theta
 from exactbeta.exact.kernels import Polynomial, to_formula
@@ -30,7 +29,8 @@ from exactbeta.exact.unevaluated import (
     replaced,
     times,
 )
-from exactbeta.measure import Atom, Measure, Slab
+from exactbeta.measure import Measure, Piece, Slab
+from exactbeta.typeset import plain
 
 SHORT_BITS = 180  # a fraction of this size fits on a line
 BULKY = 30  # a constant of more characters than this gets a name
@@ -45,6 +45,17 @@ def short(x: Exact) -> Any:
 
 def written(x: Exact) -> Any:
     return closed_form(x, SHORT_BITS)
+
+
+def powers(x: Any, m: Any, n: Any) -> Any:
+    """x^m (1 - x)^n, as one power where the two bases are the same."""
+    return power(x, m + n) if x == sympy.S.Half else kernel(x, m, n)
+
+
+def in_name(value: Any, spelled: Callable[[Any], str]) -> str:
+    """A value as it stands in a name such as P(θ=1/2), which can hold no brackets."""
+    text = spelled(value)
+    return text if len(text) <= BULKY and not set(text) & set("()[]|·") else "x"
 
 
 def ranges(conditions: Conditions) -> list[Any]:
@@ -123,15 +134,21 @@ def term_of(measure: Measure, slab: Slab, mass: Exact, merge: bool = False) -> W
         else (theta >= lo) & (theta <= hi if measure.density.includes_end(slab) else theta < hi)
     )
     term = WrittenSlab(ONE, ONE, slab.q, a, b, lo, hi, inside)
+    if term.is_plain and a is ONE and b is ONE:
+        return replace(term, weight=written(mass))
     polynomial = not term.is_plain and (slab.q != (1,) or all(shape in (1, 2) for shape in (a, b)))
     if (merge or polynomial) and (constant := short(mass / slab.area)) is not None:
         return replace(term, weight=constant)
     return replace(term, weight=written(mass), divisor=term.area())
 
 
+def are_apart(terms: list[WrittenSlab]) -> bool:
+    return all(Exact(one.hi) <= other.lo for one, other in pairwise(terms))
+
+
 def density(terms: list[WrittenSlab]) -> Any:
     """The sum of the terms, as one list of cases where they are few and don't overlap."""
-    if 1 < len(terms) <= FEW and all(Exact(one.hi) <= other.lo for one, other in pairwise(terms)):
+    if 1 < len(terms) <= FEW and are_apart(terms):
         return sympy.Piecewise(*((term.height(), term.condition) for term in terms), (0, True), evaluate=False)
     return plus(
         term.height()
@@ -157,8 +174,9 @@ def _has_short_weights(measure: Measure) -> bool:
 class Prior:
     """The terms and atoms of a distribution, over a common `norm`, and the names that its steps use."""
 
-    def __init__(self, measure: Measure, symbols: set[Any], model: int = 0) -> None:
-        self.model, self.is_symbolic = model, bool(symbols)
+    def __init__(self, measure: Measure, symbols: set[Any], naming: str = "P({})", prime: str = "") -> None:
+        """`naming` makes a probability's name from its event, and `prime` sets apart a second distribution's names."""
+        self.measure, self.named, self.prime = measure, naming.format, prime
         self.ranges = ranges(measure.conditions)
         self.norm: Any = ONE
         self.terms: list[WrittenSlab] = []
@@ -172,7 +190,6 @@ class Prior:
             self._read(measure, symbols)
         self.pdf = sympy.Function(self.named("·"))(theta)
         self.constants: dict[Any, Any] = {}  # the formula that each name stands for
-        prime = "'" * (model == 2)
         if len(self.terms) <= 2 * FEW:
             self.terms = [
                 replace(term, weight=self._abbreviated(term.weight, f"w{prime}_{j}", symbols))
@@ -198,10 +215,12 @@ class Prior:
             self.norm = written(measure.norm)
         else:
             parts = [(mass / total, piece) for mass, piece in parts]
-        self.terms = [term_of(measure, piece, mass) for mass, piece in parts if isinstance(piece, Slab)]
+        self.components: list[tuple[Exact, Piece]] = list(parts)
         groups: dict[Any, Exact] = {}
         for mass, piece in parts:
-            if isinstance(piece, Atom):
+            if isinstance(piece, Slab):
+                self.terms.append(term_of(measure, piece, mass))
+            else:
                 x = written(piece.x)
                 groups[x] = groups[x] + mass if x in groups else mass
         self.atoms = [(x, written(mass)) for x, mass in groups.items()]
@@ -220,8 +239,10 @@ class Prior:
             return over(mass, self.norm)
         return divided(self.norm, mass, kernel(x, *self.tilt))
 
-    def named(self, event: str) -> str:
-        return f"P({event}|M_{self.model})" if self.model else f"P({event})"
+    @property
+    def is_plainly_weighted(self) -> bool:
+        """Whether its weights can be read off as they are written."""
+        return self.norm is ONE and not self.constants and self.tilt == (ZERO, ZERO)
 
     @property
     def is_beta(self) -> bool:
@@ -229,8 +250,8 @@ class Prior:
 
     @property
     def letter(self) -> str:
-        """The name of a point in the table, which differs between models."""
-        return "θ'_·" if self.model == 2 else "θ_·"
+        """The name of a point in the table."""
+        return f"θ{self.prime}_·"
 
     @property
     def point(self) -> Any:
@@ -256,4 +277,4 @@ class Prior:
         m, n = m + self.tilt[0], n + self.tilt[1]
         if len(self.atoms) > FEW and not any(isinstance(column, Entry) for column in (self.points, self.masses)):
             return [self.summed(times(self.masses, kernel(self.points, m, n)))]
-        return [times(mass, kernel(x, m, n)) for x, mass in self.atoms]
+        return [times(mass, powers(x, m, n)) for x, mass in self.atoms]

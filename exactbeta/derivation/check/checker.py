@@ -13,15 +13,16 @@ import sympy
 from exactbeta import limits
 from exactbeta.derivation.check.as_printed import as_meant, rounded_float, shadows_a_constant
 from exactbeta.derivation.check.closed_forms import Closer
-from exactbeta.derivation.check.definitions import OUT_OF_REACH, Definitions
+from exactbeta.derivation.check.definitions import OUT_OF_REACH, Definitions, parameter_of
 from exactbeta.derivation.check.derivatives import derivative
 from exactbeta.derivation.check.scope import Scope, relation
 from exactbeta.errors import Unprovable
-from exactbeta.exact import equality
+from exactbeta.exact import equality, theta
 from exactbeta.exact.proof import Claim, Facts, Proof, claims_of, domain, within_ranges
 from exactbeta.exact.unevaluated import (
     Entry,
     contains,
+    identity_of,
     is_plain,
     is_theta,
     limited,
@@ -31,6 +32,7 @@ from exactbeta.exact.unevaluated import (
     plus,
     replaced,
     rewritten,
+    times,
     unified,
 )
 
@@ -49,6 +51,8 @@ class Statement(Protocol):
     def given(self) -> bool: ...
     @property
     def where(self) -> Sequence[Any]: ...
+    @property
+    def proportional(self) -> bool: ...
 
 
 class Finding(NamedTuple):
@@ -68,14 +72,15 @@ class Finding(NamedTuple):
 def findings(steps: Iterable[Statement]) -> Iterator[Finding]:
     judge = _Judge()
     for step in steps:
-        yield judge.step(step.lhs, step.rhs, step.given, step.where)
+        yield judge.step(step.lhs, step.rhs, step.given, step.where, step.proportional)
 
 
 def spelled_out(steps: Iterable[Statement], expr: Any) -> Any:
     """The formula with the definitions of these steps put in."""
     definitions = Definitions()
     for step in steps:
-        definitions.note(as_meant(step.lhs), as_meant(step.rhs), step.given, [*map(as_meant, step.where)])
+        lhs, rhs, *where = map(as_meant, (step.lhs, step.rhs, *step.where))
+        definitions.note(lhs, rhs, step.given, where, step.proportional)
     return definitions.put_in(as_meant(expr))
 
 
@@ -84,22 +89,71 @@ def judge(lhs: Any, rhs: Any, where: Sequence[Any] = (), almost: bool = False) -
     return _Judge(almost).step(lhs, rhs, False, where)
 
 
+def judge_proportional(lhs: Any, rhs: Any, where: Sequence[Any] = (), almost: bool = True) -> Finding:
+    """Prove or refute lhs ∝ rhs, as functions of θ or else of their only symbol."""
+    with suppress(*OUT_OF_REACH):
+        lhs, rhs, *where = unified(*map(as_meant, (lhs, rhs, *where)))
+        if (rounded := rounded_float(lhs, rhs, *where)) is not None:
+            return Finding("undecided", rounded=rounded)
+        symbols = lhs.free_symbols | rhs.free_symbols
+        variables = list(filter(is_theta, symbols)) or list(symbols)
+        if len(variables) < 2 and all(is_theta(x) or x in rhs.free_symbols for x in variables):
+            return _Judge(almost).proportional(lhs, rhs, where, variables[0] if variables else theta)
+    return Finding("undecided")
+
+
 class _Judge:
     def __init__(self, almost: bool = False) -> None:
         self.definitions, self.closer, self.almost = Definitions(), Closer(), almost
         self.facts = Facts()
 
-    def step(self, lhs: Any, rhs: Any, given: bool, where: Sequence[Any]) -> Finding:
+    def step(self, lhs: Any, rhs: Any, given: bool, where: Sequence[Any], proportional: bool = False) -> Finding:
         with suppress(*OUT_OF_REACH):
             lhs, rhs, *where = map(as_meant, (lhs, rhs, *where))
-            if self.definitions.note(lhs, rhs, given, where):
+            if self.definitions.note(lhs, rhs, given, where, proportional):
                 return Finding("given")
-            sides = _differentiated_if_indefinite(lhs, rhs, self.definitions)
-            lhs, rhs, *where = unified(*sides, *map(self.definitions.put_in, [*self.definitions.where, *where]))
+            x, where = parameter_of(lhs) or theta, [*self.definitions.where, *where]
+            self.definitions.check_constants([lhs, rhs], where, x if proportional else None)
+            if proportional:
+                sides = tuple(map(self.definitions.put_in, (lhs, rhs)))
+            else:
+                sides = _differentiated_if_indefinite(lhs, rhs, self.definitions)
+            lhs, rhs, *where = unified(*sides, *map(self.definitions.put_in, where))
             if (rounded := rounded_float(lhs, rhs, *where)) is not None:
                 return Finding("undecided", rounded=rounded)
-            return self._judged(lhs, rhs, where)
+            return self.proportional(lhs, rhs, where, x) if proportional else self._judged(lhs, rhs, where)
         return Finding("undecided")
+
+    def proportional(self, lhs: Any, rhs: Any, where: Sequence[Any], variable: Any) -> Finding:
+        """f ∝ g where f(x) g(t) = f(t) g(x), for some t at which both are positive; or where f = g."""
+        twins = (
+            part for part in parts(lhs, rhs, *where) if part.is_Symbol and identity_of(part) == identity_of(variable)
+        )
+        x = next(twins, variable)
+        facts = within_ranges(domain([lhs, rhs], where), lhs, rhs)
+        stated = [claim for relation in where for claim in claims_of(relation)]
+        indices = [sympy.Integer(i) for i in range(1, LISTED + 1) if x.is_integer]
+        for t in [*indices, *equality.inner_points(lhs, rhs, x, stated)]:
+            f, g = (self._value_at(side, x, t, facts) for side in (lhs, rhs))
+            # A point that is in range only for some values of the other symbols would leave the rest unclaimed.
+            is_in_range = all(facts.shows(kind, replaced(formula, {x: t})) for kind, formula in facts.claims)
+            if is_in_range and sympy.check_assumptions(t, x) and facts.is_positive(g):
+                if facts.is_nonpositive(f):
+                    return Finding("refuted", (f, g), {})
+                finding = judge(times(lhs, g), times(f, rhs), where, self.almost)
+                if finding.verdict != "proved" or facts.is_positive(f):
+                    return finding
+                return Finding("undecided", needs=(sympy.Gt(f, 0, evaluate=False),))
+        are_equal = judge(lhs, rhs, where, self.almost).verdict == "proved"
+        return Finding("proved" if are_equal else "undecided")
+
+    def _value_at(self, side: Any, x: Any, t: Any, facts: Facts) -> Any:
+        """In closed form, where that needs nothing more, as the sign of an integral can't be read."""
+        value, scope = replaced(side, {x: t}), Scope(facts, [])
+        with suppress(Unprovable):
+            closed = self.closer.closed(value, scope)
+            return value if scope.needs else closed
+        return value
 
     def _judged(self, lhs: Any, rhs: Any, where: Sequence[Any]) -> Finding:
         facts = domain([lhs, rhs], where, self.facts)

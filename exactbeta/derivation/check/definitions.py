@@ -17,6 +17,7 @@ from exactbeta.exact.unevaluated import (
     bound_variables,
     check_binders,
     contains,
+    factors_of,
     parts,
     replaced,
     rewritten,
@@ -40,6 +41,11 @@ def _operands(expr: Any) -> Iterator[Any]:
         yield from expr.args if isinstance(expr, sympy.Symbol | AppliedUndef) else [expr]
 
 
+def parameter_of(name: Any) -> Any:
+    """The x of a name such as f(x), or None."""
+    return name.args[0] if isinstance(name, AppliedUndef) and len(name.args) == 1 and name.args[0].is_Symbol else None
+
+
 class Definitions:
     """The steps so far. A name that has only been a factor in definitions, as in Bayes' rule, is still new."""
 
@@ -50,20 +56,23 @@ class Definitions:
         self.where: list[Any] = []  # the relations that the definitions have assumed
         self.needs: dict[Hashable, set[Hashable]] = {}  # the names in each body
         self.meanings: dict[Hashable, tuple[Any, ...]] = {}  # as written, with the definitions put in
+        self.unscaled: set[Hashable] = set()  # those that are defined only up to a constant
 
-    def note(self, lhs: Any, rhs: Any, given: bool, where: Sequence[Any]) -> bool:
+    def note(self, lhs: Any, rhs: Any, given: bool, where: Sequence[Any], proportional: bool = False) -> bool:
         """Take note of a step's names, and say whether it defines a new one."""
         name, parameters, needs = name_of(lhs), lhs.args, _names(rhs, *lhs.args)
         free = {name_of(x) for x in parameters if x.is_Symbol} - self.written.keys()
         reached = self._reached(needs)
         self.mentioned |= needs | (set() if given else _names(lhs))
         is_new = name not in self.used | reached and len(free) == len(parameters)
-        if not (given and is_new and can_be_defined(lhs, self.mentioned)):
+        is_name = can_be_defined(lhs, self.mentioned) and not (proportional and parameter_of(lhs) is None)
+        if not (given and is_new and is_name):
             self.used |= reached | self._reached(_names(lhs))
             return False
         if any(name in others for others in self.needs.values()):
             self.meanings.clear()
         self.mentioned.add(name)
+        self.unscaled |= {name} if proportional else set()
         self.used |= {name} | _names(*_operands(rhs), *parameters)
         self.where += [relation for relation in where if not self._is_about(relation, free)]
         if limits := [relation for relation in (*self.where, *where) if self._is_about(relation, free)]:
@@ -73,6 +82,24 @@ class Definitions:
         with suppress(*OUT_OF_REACH):
             self._meaning(name)  # now, so that a long chain of definitions needs no deep recursion
         return True
+
+    def check_constants(self, sides: Sequence[Any], where: Sequence[Any], variable: Any) -> None:
+        """A name that is known up to a constant can only be a factor in a proportion, in that name's own variable."""
+        if not self.unscaled:
+            return
+        if self._is_about(sympy.Tuple(*where), self.unscaled):
+            raise Unprovable
+        for factor in (factor for side in sides for factor in factors_of(side)):
+            body, *parameters = self.written.get(name_of(factor), (None,))
+            is_function = len(parameters) == 1 and parameter_of(factor) is not None
+            if (
+                is_function
+                and variable is not None
+                and len({*map(name_of, (variable, *parameters, *factor.args))}) == 1
+            ):
+                self.check_constants([body], (), variable)
+            elif self._is_about(factor, self.unscaled):
+                raise Unprovable
 
     def _is_about(self, relation: Any, names: set[Hashable]) -> bool:
         return not names.isdisjoint(self._reached(_names(relation)))

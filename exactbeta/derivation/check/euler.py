@@ -27,7 +27,7 @@ from exactbeta.exact.unevaluated import (
 )
 
 PAIRS = 50_000  # the most products of terms in multiplying out two factors
-MULTIPLIED_OUT = 100  # up to this power of 1 - x, a limit that is a symbol gives a polynomial, to integrate again
+MULTIPLIED_OUT = 1000  # up to this power of 1 - x, a limit that is a symbol gives a polynomial, to integrate again
 
 
 class PowerTerm(NamedTuple):
@@ -78,7 +78,8 @@ def _area(shape: PowerTerm, scope: Scope) -> Any:
     if p is ZERO and not _is_euler(shape, scope.facts):
         return _power_rule(q + 1, _other(hi), _other(lo), scope)
     if not _is_euler(shape, scope.facts) or lo.free_symbols or hi.free_symbols:
-        for few, other, start, stop in ((q, p, lo, hi), (p, q, _other(hi), _other(lo))):
+        routes = (q, p, lo, hi), (p, q, _other(hi), _other(lo))
+        for few, other, start, stop in routes[:: -1 if p.is_Integer and q.is_Integer and 0 < p < q else 1]:
             if few.is_Integer and 0 < few <= MULTIPLIED_OUT:
                 areas = (_power_rule(other + k + 1, start, stop, scope) for k in range(few + 1))
                 return plus(times(sympy.binomial(few, k) * (-1) ** k, area) for k, area in enumerate(areas))

@@ -1,7 +1,6 @@
 """Steps as text, LaTeX and Markdown."""
 
 from exactbeta.derivation.render import pages
-from exactbeta.derivation.render.layout import plain
-from exactbeta.derivation.render.pages import conditions
+from exactbeta.derivation.render.chains import decimal_of, sign_of
 
-__all__ = ["conditions", "pages", "plain"]
+__all__ = ["decimal_of", "pages", "sign_of"]
