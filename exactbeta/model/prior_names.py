@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Literal
 
-from exactbeta.exact import Exact, rough, theta
+from exactbeta.exact import Exact, is_whole, rough, short_fraction, theta
 from exactbeta.exact.kernels import to_formula
 from exactbeta.measure import Atom, Measure, Piece, Slab
 from exactbeta.model.numerals import number_name
 
 LISTED = 6
 LONGEST_LABEL = 60
+NEGLIGIBLE = 1e-3  # a label leaves out a component of less weight
 
 
 def piece_name(piece: Piece) -> str:
@@ -40,11 +41,6 @@ def _pieces(measure: Measure) -> list[Piece]:
     return [piece for _, piece in measure.parts]
 
 
-def _by_size(family: str, size: int) -> str:
-    noun = {"discrete": "points", "piecewise": "pieces", "mixture": "components"}[family]
-    return f"{family}({size:,} {noun})"
-
-
 def call_name(measure: Measure) -> str:
     """The call that would build it, where that is short."""
     pieces = _pieces(measure)
@@ -52,21 +48,66 @@ def call_name(measure: Measure) -> str:
         return piece_name(pieces[0])
     is_discrete = all(isinstance(piece, Atom) for piece in pieces)
     if len(pieces) > LISTED:
-        return _by_size("discrete" if is_discrete else "mixture", len(pieces))
+        return f"discrete({len(pieces):,} points)" if is_discrete else f"mixture({len(pieces):,} components)"
     weighted = list(zip(map(number_name, measure.weights()), pieces, strict=True))
     if is_discrete:
         return "discrete({" + ", ".join(f"{number_name(atom.support[0])}: {w}" for w, atom in weighted) + "})"
     return "mixture([" + ", ".join(f"({w}, {piece_name(piece)})" for w, piece in weighted) + "])"
 
 
+def _terminates(x: Exact) -> bool:
+    return short_fraction(x) is not None and is_whole(x * 10**10)
+
+
+def _as_decimal(x: Exact) -> str:
+    """In full where that is short, and otherwise to four digits past the whole part."""
+    if x.is_symbolic or not 1e-10 < rough(x) < 1e15 or is_whole(x):
+        return number_name(x)
+    if _terminates(x):
+        return f"{x:.10f}".rstrip("0")
+    return f"{x:.4f}" if x > 1 else f"{x:#.4g}"
+
+
+def _spelling(piece: Piece) -> Callable[[Exact], str]:
+    """Decimals, unless only fractions give all of the piece's numbers exactly."""
+    numbers = [piece.x] if isinstance(piece, Atom) else [piece.a, piece.b, piece.lo, piece.hi]
+    fractions = [short_fraction(x) for x in numbers]
+    are_simple = all(fraction is not None and fraction.q <= 100 for fraction in fractions)
+    return (lambda x: str(short_fraction(x))) if are_simple and not all(map(_terminates, numbers)) else _as_decimal
+
+
+def _piece_label(piece: Piece, spell: Callable[[Exact], str]) -> str:
+    if isinstance(piece, Atom):
+        return f"δ({spell(piece.x)})"
+    label = f"beta({spell(piece.a)},{spell(piece.b)})"
+    if piece.q != (1,):
+        label = f"{label} × polynomial".removeprefix("beta(1,1) × ")
+    return label if piece.is_full else f"{label} on [{spell(piece.lo)}, {spell(piece.hi)}]"
+
+
+def _mixture_label(measure: Measure) -> str:
+    """A weighted sum where that is short."""
+    by_size = f"mixture of {len(measure.live):,} components"
+    if len(measure.live) > LISTED or measure.symbols:
+        return by_size
+    parts = [(weight, piece) for weight, piece in measure.merged.values() if rough(weight) >= NEGLIGIBLE]
+    terms = [f"{weight:.3g} " * (len(parts) > 1) + _piece_label(piece, _as_decimal) for weight, piece in parts]
+    label = "nearly " * (len(parts) < len(measure.merged)) + " + ".join(terms)
+    return label if len(label) <= LONGEST_LABEL else by_size
+
+
 def prior_label(measure: Measure) -> str:
-    """For a picture: beta(3,3), as the textbook writes it."""
-    pieces, name = _pieces(measure), call_name(measure)
-    if len(pieces) == 1:
-        return name.replace(", ", ",")
-    family = _family(pieces)
-    is_short = len(pieces) <= LISTED and len(name) <= LONGEST_LABEL
-    return name if is_short and family != "piecewise" else _by_size(family, len(pieces))
+    """For a picture, as a book writes it: beta(3,3), beta(2,3) on [0.1, 0.9], 0.3 beta(2,8) + 0.7 δ(0.5), 3 points."""
+    if piece := measure.single:
+        spell = _spelling(piece)
+        return f"point mass at {spell(piece.x)}" if isinstance(piece, Atom) else _piece_label(piece, spell)
+    pieces = [piece for _, piece in measure.live]
+    match _family(pieces):
+        case "discrete":
+            return f"{len(measure.atoms.points):,} points"
+        case "piecewise":
+            return f"piecewise, in {len(pieces):,} pieces"
+    return _mixture_label(measure)
 
 
 def in_words(measure: Measure, formula: Callable[[Exact], str]) -> str:

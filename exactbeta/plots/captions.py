@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import ScaledTranslation
 
 from exactbeta.plots.curves import Span
-from exactbeta.plots.text_layout import PLAIN, Row, size_of, text_width
+from exactbeta.plots.text_layout import PLAIN, SMALLEST, Row, size_of, text_width
 
 INSET = 0.035  # of the width
 NOTE, LABELLED_BAR, BARE_BAR, POLE = 1.6, 2.0, 0.6, 1.3  # the heights of rows, in font sizes
@@ -46,11 +46,11 @@ class Bands:
         inked = [(caption, caption.ink if len(captions) > 1 else rcParams["text.color"]) for caption in captions]
         self.regions = [(caption, ink) for caption, ink in inked if caption.spans]
         notes = [(text, ink) for each, ink in inked for text in ([each.one_line()] if self.crowded else each.notes)]
-        self.lines, self.names = ax.get_legend_handles_labels() if legend else ([], [])
+        self.first_row = int(legend)  # a legend has the top row
         self.pitch = BARE_BAR if self.crowded else LABELLED_BAR
         for self.size in min(0.95 * rcParams["font.size"], height / 12) * 0.95 ** np.arange(40):
             self.rows = self._paired(notes)
-            rows = len(self.rows) + len(self.names) // self._legend_shape()[0]
+            rows = self.first_row + len(self.rows)
             self.above = (NOTE * rows + 0.8 + POLE * poles) * self.size / height
             self.below = (self.pitch * len(self.regions) + 0.2 * bool(self.regions)) * self.size / height
             if self.above + self.below <= (0.4 if self.crowded and self.size > SMALL else 0.6):
@@ -66,12 +66,6 @@ class Bands:
             else:
                 rows.append([note])
         return rows
-
-    def _legend_shape(self) -> tuple[int, float]:
-        """The columns and the font size: one row if the names fit, and otherwise one column."""
-        needed = [text_width(name, self.size) + 2.8 * self.size for name in self.names] or [1]
-        columns, width = (len(needed), sum(needed)) if 0.8 * sum(needed) < self.room else (1, max(needed))
-        return columns, self.size * min(1, self.room / width)
 
     def _down(self, sizes: float) -> ScaledTranslation:
         return ScaledTranslation(0, -sizes * self.size / 72, self.ax.figure.dpi_scale_trans)
@@ -98,25 +92,14 @@ class Bands:
         sides = [(INSET, "left"), (1 - INSET, "right")]
         if lone_at_right and sum(map(len, self.rows)) == 1:
             sides.reverse()
-        for row, notes in enumerate(self.rows):
+        for row, notes in enumerate(self.rows, self.first_row):
             for (text, ink), (x, align) in zip(notes, sides, strict=False):
-                size = self.size * float(np.clip(self.room / text_width(text, self.size), 0.7, 1))
+                size = self.size * float(np.clip(self.room / text_width(text, self.size), SMALLEST, 1))
                 while text_width(text, size) > self.room * 1.001 and len(text) > 8:
                     text = textwrap.shorten(text, len(text) * 9 // 10, placeholder=" …")
                 transform = self.ax.transAxes + self._down(NOTE * row + 1.25)
                 artists.append(self.ax.text(x, 1, text, transform=transform, ha=align, size=size, color=ink, **PLAIN))
         return artists
-
-    def legend(self) -> None:
-        """Name the lines, under the notes."""
-        columns, size = self._legend_shape()
-        legend = self.ax.legend(
-            self.lines, self.names, loc="upper left", ncols=columns, frameon=False, fontsize=size,
-            bbox_to_anchor=(INSET, 1), bbox_transform=self.ax.transAxes + self._down(NOTE * len(self.rows) + 0.4),
-            borderpad=0, borderaxespad=0, columnspacing=1, handlelength=1.6, handletextpad=0.5,
-        )  # fmt: skip
-        for text in legend.get_texts():
-            text.set(**PLAIN)
 
     def infinities(self, poles: Sequence[float], view: Span) -> list[Artist]:
         """Write ∞ over the poles, once for those that are close together."""

@@ -10,8 +10,8 @@ from matplotlib.figure import Figure
 
 from exactbeta.errors import InvalidInput
 from exactbeta.model import Inference
+from exactbeta.plots.figures import stacked
 from exactbeta.plots.options import read_options
-from exactbeta.plots.subjects import new_axes
 from exactbeta.plots.theta import three_panels
 
 # Each format, with the metadata that leaves out the date, so that every run writes the same bytes.
@@ -24,14 +24,14 @@ _FORMATS: dict[str, Any] = {
 }
 
 
-def render(inference: Inference, name: str, mass: Any) -> bytes:
+def render(inference: Inference, name: str, mass: Any, symbol: Any = "θ", interval: Any = "hdi") -> bytes:
     """The picture in the format that the file's name ends in. As in the summary, a slow HDI is left out."""
     kind = PurePath(name).suffix[1:].lower()
     if kind not in _FORMATS:
         raise InvalidInput(f"the picture {name!r} has an unknown format; end its name in .png, .pdf, .svg or .jpg")
     content = BytesIO()
-    axes = new_axes(Figure, inference, 3)
-    three_panels(inference, axes, replace(read_options(mass), insist=False))
+    axes = stacked(Figure, 3)
+    three_panels(inference, axes, replace(read_options(mass, symbol, interval), insist=False))
     with rc_context({"svg.hashsalt": "exactbeta"}):
         cast(Figure, axes[0].figure).savefig(content, format=kind, dpi=150, metadata=_FORMATS[kind])
     return content.getvalue()

@@ -1,7 +1,8 @@
-"""What is marked on a curve: a highest-density region, a shaded probability, and a ROPE."""
+"""What is marked on a curve: a region that holds most of its mass, a shaded probability, and a ROPE."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from typing import NamedTuple
 
 from exactbeta.errors import TooLarge, Undecided
 from exactbeta.exact import Exact, is_infinite, rough, same
@@ -30,50 +31,67 @@ def floats(ends: Interval) -> tuple[float, float]:
     return rough(ends[0]), rough(ends[1])
 
 
-def _region(panel: Panel, name: str, runs: list[Run], whole: bool = False) -> None:
+class Region(NamedTuple):
+    name: str
+    runs: list[Run]
+
+
+def _attempt(options: Options, quick: bool, find: Callable[[Exact], Region]) -> Region | None:
+    """A region that was not asked for is left out if it is slow to find or can't be proved."""
+    if options.mass is not None and (quick or options.insist):
+        with suppress(*(() if options.insist else (TooLarge, Undecided))):
+            return find(options.mass)
+    return None
+
+
+def equal_tailed(subject: Quantity, options: Options, quick: bool) -> Region | None:
+    def find(mass: Exact) -> Region:
+        return Region(f"{percent(mass)} equal-tailed", [Run(*subject.interval(mass), 0)])
+
+    return _attempt(options, quick, find)
+
+
+def credible(distribution: Distribution, options: Options) -> Region | None:
+    """The highest-density region or, if that was asked for, the equal-tailed interval."""
+
+    def find(mass: Exact) -> Region:
+        runs = densest_runs(distribution, mass)
+        return Region(region_name(mass, runs), runs)
+
+    quick = is_quick_to_search(distribution.measure)
+    return equal_tailed(distribution, options, quick) if options.is_equal_tailed else _attempt(options, quick, find)
+
+
+def common_name(regions: Iterable[Region | None]) -> str | None:
+    """One name for them all, which is HDR if any is in parts."""
+    return max((region.name for region in regions if region), default=None)
+
+
+def mark(panel: Panel, region: Region | None, whole: bool = False, named: bool = True) -> None:
     """Mark a region and label its ends. The name of one in several parts becomes a note."""
-    labels = []
+    if region is None:
+        return
+    labels, (name, runs) = [], region
     for lo, hi, _ in runs if len(runs) <= LABELLED_RUNS else []:
         texts = (count_name(lo), count_name(hi)) if whole else interval_ends(lo, hi, DIGITS)
         labels += list(zip(floats((lo, hi)), texts, strict=True))[same(lo, hi) :]
     panel.caption.spans, panel.caption.labels = [floats(run[:2]) for run in runs], labels
-    if len(runs) == 1:
+    if named and len(runs) == 1:
         panel.caption.name = name
-    else:
+    elif named:
         panel.note(f"━ {name}, in {len(runs):,} parts")
 
 
-def _attempt(options: Options, quick: bool, mark: Callable[[Exact], None]) -> None:
-    """Mark the region. One that was not asked for is left out if it is slow to find or can't be proved."""
-    if options.mass is not None and (quick or options.insist):
-        with suppress(*(() if options.insist else (TooLarge, Undecided))):
-            mark(options.mass)
-
-
-def densest(panel: Panel, distribution: Distribution, options: Options) -> None:
-    """Mark the highest-density region."""
-
-    def mark(mass: Exact) -> None:
-        runs = densest_runs(distribution, mass)
-        _region(panel, region_name(mass, runs), runs)
-
-    _attempt(options, is_quick_to_search(distribution.measure), mark)
-
-
-def central(panel: Panel, subject: Quantity, options: Options, quick: bool, whole: bool = False) -> None:
-    """Mark the equal-tailed interval."""
-
-    def mark(mass: Exact) -> None:
-        _region(panel, f"{percent(mass)} central interval", [Run(*subject.interval(mass), 0)], whole)
-
-    _attempt(options, quick, mark)
+def event(symbol: str, ends: Interval) -> str:
+    """Such as θ ≥ 1/2."""
+    lo, hi = map(number_name, ends)
+    if is_infinite(ends[1]):
+        return f"{symbol} ≥ {lo}"
+    return f"{symbol} ≤ {hi}" if is_infinite(ends[0]) else f"{lo} ≤ {symbol} ≤ {hi}"
 
 
 def _chance(symbol: str, ends: Interval, prob: Callable[[Exact, Exact], Exact]) -> str:
-    """Such as P(θ ≥ 1/2) ≈ 0.00123."""
-    lo, hi = map(number_name, ends)
-    event = f"{symbol} ≥ {lo}" if is_infinite(ends[1]) else f"{lo} ≤ " * (not is_infinite(ends[0])) + f"{symbol} ≤ {hi}"
-    return equation(f"P({event})", prob(*ends), DIGITS, longest=9)
+    return equation(f"P({event(symbol, ends)})", prob(*ends), DIGITS, longest=9)
 
 
 def areas(panel: Panel, shape: Shape, symbol: str, prob: Callable[[Exact, Exact], Exact], options: Options) -> None:

@@ -12,6 +12,8 @@ from exactbeta.exact import Exact
 from exactbeta.measure import Interval
 from exactbeta.model import arguments
 
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉", "_")
+
 
 @dataclass(frozen=True)
 class Options:
@@ -22,6 +24,8 @@ class Options:
     xlim: tuple[float, float] | None
     color: Any
     label: str | None
+    symbol: str  # written in place of θ
+    is_equal_tailed: bool
 
     def check_on_theta(self) -> None:
         """Refuse a shade or a ROPE that lies wholly outside [0, 1]."""
@@ -48,8 +52,24 @@ def _pair(ends: Any, name: str) -> Interval | None:
     return lo, hi
 
 
+def _symbol(symbol: Any) -> str:
+    name = arguments.symbol_name(symbol)
+    return name.translate(_LOWERED) if name.partition("_")[2].isdigit() else name
+
+
+def one_line(name: object) -> str:
+    return " ".join(str(name).split())
+
+
 def read_options(
-    mass: Any = "auto", shade: Any = None, rope: Any = None, xlim: Any = None, color: Any = None, label: Any = None
+    mass: Any,
+    symbol: Any,
+    interval: Any,
+    shade: Any = None,
+    rope: Any = None,
+    xlim: Any = None,
+    color: Any = None,
+    label: Any = None,
 ) -> Options:
     automatic = isinstance(mass, str) and mass == "auto"
     share = None if mass is None else arguments.mass(arguments.numeric("0.95" if automatic else mass, "mass"))
@@ -59,5 +79,14 @@ def read_options(
         raise InvalidInput(f"xlim={view} has no finite width; give two different numbers, such as (0, 1)")
     if color is not None and not is_color_like(color):
         raise InvalidInput(f'color={reprlib.repr(color)} is not a colour; give one such as "tomato" or "#87ceeb"')
-    name = None if label is None else " ".join(str(label).split()) or None
-    return Options(share, not automatic, _pair(shade, "shade"), _pair(rope, "rope"), view, color, name)
+    return Options(
+        mass=share,
+        insist=not automatic,
+        shade=_pair(shade, "shade"),
+        rope=_pair(rope, "rope"),
+        xlim=view,
+        color=color,
+        label=None if label is None else one_line(label) or None,
+        symbol=_symbol(symbol),
+        is_equal_tailed=arguments.is_equal_tailed(interval),
+    )

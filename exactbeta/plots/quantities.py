@@ -12,7 +12,7 @@ from exactbeta.compare import Comparison, Contrast
 from exactbeta.exact import rough
 from exactbeta.model import Predictive, data_name, decimal, is_quick_to_contrast, is_quick_to_predict, prior_label
 from exactbeta.plots import marks
-from exactbeta.plots.axes import DEEP, SKY, Panel
+from exactbeta.plots.axes import DEEP, SKY, Panel, name_rows
 from exactbeta.plots.convolution import of_contrast
 from exactbeta.plots.curves import of_predictive
 from exactbeta.plots.options import Options
@@ -20,7 +20,6 @@ from exactbeta.plots.text_layout import PLAIN
 from exactbeta.plots.theta import including
 
 MOST_MODELS = 20
-LONGEST_MODEL_NAME = 40
 
 
 def predictive(subject: Predictive, axes: Sequence[Axes], options: Options) -> None:
@@ -33,8 +32,9 @@ def predictive(subject: Predictive, axes: Sequence[Axes], options: Options) -> N
         lo, hi = marks.floats(options.shade) if options.shade else (math.inf, math.inf)
         shaded = DEEP if panel.color is SKY else 0.65 * np.array(to_rgb(panel.color))
         panel.bars(shape, [shaded if lo <= k <= hi else panel.color for k in shape.points])
-    panel.note(options.label or f"θ ~ {prior_label(subject.measure)}")
-    marks.central(panel, subject, options, is_quick_to_predict(subject.measure, subject.n), whole=True)
+    panel.note(options.label or f"{options.symbol} ~ {prior_label(subject.measure)}")
+    quick = is_quick_to_predict(subject.measure, subject.n)
+    marks.mark(panel, marks.equal_tailed(subject, options, quick), whole=True)
     marks.areas(panel, replace(shape, points=shape.x[:0]), "K", subject.prob, options)
     xlabel = f"K, the number of heads in {subject.n:,} more flip{'s' * (subject.n != 1)}"
     if len(panel.captions) > 1 and axes[0].get_xlabel() != xlabel:
@@ -44,7 +44,7 @@ def predictive(subject: Predictive, axes: Sequence[Axes], options: Options) -> N
 
 def contrast(subject: Contrast, axes: Sequence[Axes], options: Options) -> None:
     symbol, title, xlabel = {
-        "difference": ("X − Y", "Difference", "X − Y, the first minus the second, in units of θ"),
+        "difference": ("X − Y", "Difference", f"X − Y, the first minus the second, in units of {options.symbol}"),
         "ratio": ("X / Y", "Ratio", "X / Y, the first over the second"),
     }[subject.kind]
     shape, view = of_contrast(subject)
@@ -59,14 +59,10 @@ def contrast(subject: Contrast, axes: Sequence[Axes], options: Options) -> None:
             else [f"X ~ {prior_label(subject.x.measure)}", f"Y ~ {prior_label(subject.y.measure)}"]
         )
     )
-    marks.central(panel, subject, options, is_quick_to_contrast(subject.x.measure, subject.y.measure))
+    quick = is_quick_to_contrast(subject.x.measure, subject.y.measure)
+    marks.mark(panel, marks.equal_tailed(subject, options, quick))
     marks.areas(panel, shape, symbol, subject.prob, options)
     panel.finish(title, xlabel, None)
-
-
-def _model_name(name: object) -> str:
-    text = " ".join(str(name).split())
-    return text if len(text) <= LONGEST_MODEL_NAME else text[: LONGEST_MODEL_NAME - 1] + "…"
 
 
 def comparison(subject: Comparison, axes: Sequence[Axes], options: Options) -> None:
@@ -82,13 +78,12 @@ def comparison(subject: Comparison, axes: Sequence[Axes], options: Options) -> N
         bars = ax.barh(places + shift, [float(values[name]) for name in names], height, color=color, label=label)
         if values is after:
             ax.bar_label(bars, [decimal(values[name], marks.DIGITS) for name in names], padding=4, **PLAIN)
-    ax.set_yticks(places, map(_model_name, names), **PLAIN)
+    name_rows(ax, places, names)
     ax.set_xticks(np.linspace(0, 1, 6))
     data = data_name(subject.data)
     title = "Models" if len(names) == len(after) else f"The {len(names)} most probable of {len(after):,} models"
     ax.set(xlim=options.xlim or (0, 1.25), ylim=(len(names) - 0.4, -1.2), xlabel=f"probability, given {data}")
     ax.set_title(options.label or title, **PLAIN)
-    ax.tick_params(axis="y", length=0)
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines["bottom"].set_bounds(0, 1)
     ax.legend(loc="upper center", ncols=2, frameon=False, borderaxespad=0, reverse=True, fontsize="small")

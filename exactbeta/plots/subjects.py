@@ -5,57 +5,96 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from matplotlib import rcParams
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from exactbeta.compare import Comparison, Contrast
 from exactbeta.errors import InvalidInput, NoClosedForm
 from exactbeta.exact import free_symbols
-from exactbeta.model import Distribution, Inference, Predictive
-from exactbeta.plots import quantities, theta
-from exactbeta.plots.options import read_options
+from exactbeta.model import Distribution, Inference, Inferences, Predictive
+from exactbeta.plots import figures, intervals, overlays, quantities, theta
+from exactbeta.plots.axes import COLORS
+from exactbeta.plots.options import Options, read_options
+
+MOST_MULTIPLES = 12
 
 
-def _picture(subject: Any) -> tuple[Callable[..., None], set[Any]]:
-    """The function that draws the subject, and the free symbols that would stop it."""
+def _symbols(subject: Any) -> set[Any]:
+    """The free symbols that would stop a picture."""
     match subject:
+        case Inferences():
+            return set().union(*map(_symbols, subject.values()))
         case Inference():
-            return theta.three_panels, subject.prior.measure.symbols | free_symbols(subject.data.counts)
+            return subject.prior.measure.symbols | free_symbols(subject.data.counts)
         case Distribution():
-            return theta.distribution, subject.measure.symbols
+            return subject.measure.symbols
         case Predictive():
-            return quantities.predictive, subject.measure.symbols | free_symbols([subject.flips])
+            return subject.measure.symbols | free_symbols([subject.flips])
         case Contrast():
-            return quantities.contrast, set()
+            return set()
         case Comparison():
-            return quantities.comparison, free_symbols([*subject.weights.values(), *subject.probabilities.values()])
+            return free_symbols([*subject.weights.values(), *subject.probabilities.values()])
     raise InvalidInput(
         f"subject={reprlib.repr(subject)} has no picture; "
-        "give an Inference, a Distribution, a Predictive, a Comparison, a difference or a ratio"
+        "give an Inference or Inferences, a Distribution, a Predictive, a Comparison, a difference or a ratio"
     )
 
 
-def new_axes(figure: Callable[..., Figure], subject: Any, panels: int) -> list[Axes]:
-    """Axes in a figure of the right size. Fixed margins let text be placed before drawing, and draw twice as fast."""
-    unit = rcParams["font.size"] / 10
-    if isinstance(subject, Comparison):
-        height = 1.6 + 0.5 * min(len(subject.entries), quantities.MOST_MODELS)
-        return [figure(figsize=(7 * unit, height * unit), layout="constrained").subplots()]
-    panel, gap = (1.75 if panels > 1 else 3.0), 0.92
-    height = panels * (panel + gap) + 0.05
-    margins = {"left": 1 / 7, "right": 1 - 0.85 / 7, "bottom": 0.58 / height, "top": 1 - 0.39 / height}
-    canvas = figure(figsize=(7 * unit, height * unit), layout="none")
-    axes = list(canvas.subplots(panels, squeeze=False, gridspec_kw=margins | {"hspace": gap / panel}).flat)
-    canvas.align_ylabels(axes)
-    return axes
+def _check(subject: Any, options: Options, overlay: bool) -> None:
+    if overlay and not isinstance(subject, Inference | Inferences):
+        raise InvalidInput("overlay=True is for an Inference; to overlay distributions, plot each with the same ax")
+    if overlay and isinstance(subject, Inferences):
+        if len(subject) > len(COLORS):
+            raise InvalidInput(f"overlay=True has {len(COLORS)} colours for {len(subject):,} inferences; leave it out")
+        if options.color:
+            raise InvalidInput("color would make overlaid inferences look alike; leave out color or overlay")
+    if isinstance(subject, Comparison) and (options.shade or options.rope):
+        raise InvalidInput("shade and rope mark values of θ, which a Comparison does not show; plot its .posterior")
+    if isinstance(subject, Distribution | Inference | Inferences):
+        options.check_on_theta()
 
 
-def _given_axes(ax: Any, counts: tuple[int, ...]) -> list[Axes]:
+def _given_axes(ax: Any, subject: Any, overlay: bool) -> list[Axes]:
     axes = list(ax.flat) if isinstance(ax, np.ndarray) else list(ax) if isinstance(ax, list | tuple) else [ax]
-    if len(axes) not in counts or not all(isinstance(each, Axes) for each in axes):
-        raise InvalidInput(f"ax={reprlib.repr(ax)} is not one matplotlib Axes{' or three' * (3 in counts)}")
+    panels = (
+        1 if overlay else len(subject) if isinstance(subject, Inferences) else 1 + 2 * isinstance(subject, Inference)
+    )
+    if isinstance(subject, Inferences) and not overlay:
+        axes = axes[:panels]  # a grid may have cells to spare
+    if len(axes) not in (1, panels) or not all(isinstance(each, Axes) for each in axes):
+        raise InvalidInput(f"ax={reprlib.repr(ax)} is not one matplotlib Axes{f' or {panels:,}' * (panels > 1)}")
     return axes
+
+
+def _new_axes(subject: Any, overlay: bool) -> list[Axes]:
+    from matplotlib.pyplot import figure
+
+    match subject:
+        case Comparison():
+            return figures.fitted(figure, 7, 1.6 + 0.5 * min(len(subject.entries), quantities.MOST_MODELS))
+        case Inferences() if overlay:
+            return figures.fitted(figure, 8, 4 + 0.3 * len(subject))
+        case Inferences() if len(subject) <= MOST_MULTIPLES:
+            return figures.grid(figure, len(subject))
+        case Inferences():
+            return figures.fitted(figure, 7, intervals.height(subject))
+    return figures.stacked(figure, 3 if isinstance(subject, Inference) and not overlay else 1)
+
+
+def _picture(subject: Any, panels: int, overlay: bool) -> Callable[..., None]:
+    match subject:
+        case Inferences() if overlay:
+            return overlays.together
+        case Inferences():
+            return overlays.multiples if panels == len(subject) else intervals.intervals
+        case Inference():
+            return overlays.overlaid if panels == 1 else theta.three_panels
+        case Distribution():
+            return theta.distribution
+        case Predictive():
+            return quantities.predictive
+        case Contrast():
+            return quantities.contrast
+    return quantities.comparison
 
 
 def plot(
@@ -69,13 +108,17 @@ def plot(
     xlim: Any = None,
     color: Any = None,
     label: Any = None,
+    symbol: Any = "θ",
+    interval: Any = "hdi",
 ) -> Any:
-    """Draw an `Inference`, `Distribution`, `Predictive`, `Comparison`, difference or ratio. Nothing is shown.
+    """Draw an `Inference`, `Inferences`, `Distribution`, `Predictive`, `Comparison`, difference or ratio.
 
-    An inference gives an array of three Axes, or one Axes if `overlay` is set or `ax` is one. All else gives one Axes.
+    An inference gives an array of three Axes, or one Axes if `overlay` is set or `ax` is one. Up to 12 inferences give
+    an array with an Axes each; more, or one `ax`, give one Axes of intervals. All else gives one. Nothing is shown.
 
-    - `mass` is that of the marked region: the HDI of a distribution or posterior, and otherwise the central interval.
-      None marks nothing, and "auto" marks 95% where that is quick.
+    - `mass` is that of the marked region. None marks nothing, and "auto" marks 95% where that is quick.
+    - `interval` is "hdi" or "equal" (equal-tailed). A predictive, difference or ratio always has the equal-tailed one.
+    - `symbol` is written in place of θ.
     - `shade` and `rope` are (lo, hi), with None for an open end. Each is drawn and its probability is written.
     - `xlim` replaces the view, which zooms in on a narrow peak. `label` replaces the name, and `color` the sky blue.
 
@@ -86,23 +129,12 @@ def plot(
     >>> [text.get_text() for text in axes[2].texts]
     ['0.158', '95% HDI', '0.413', 'beta(13,33)', 'P(D) = 2/63272047839 ≈ 3.161e-11', 'P(θ ≥ 1/2) ≈ 0.00123']
     """
-    draw, symbols = _picture(subject)
-    if symbols:
+    if symbols := _symbols(subject):
         names = ", ".join(sorted(map(str, symbols)))
         raise NoClosedForm(f"subject is symbolic in {names}, and a picture needs numbers; build it with numbers")
-    options = read_options(mass, shade, rope, xlim, color, label)
-    if overlay and not isinstance(subject, Inference):
-        raise InvalidInput("overlay=True is for an Inference; to overlay distributions, plot each with the same ax")
-    if isinstance(subject, Comparison) and (options.shade or options.rope):
-        raise InvalidInput("shade and rope mark values of θ, which a Comparison does not show; plot its .posterior")
-    if isinstance(subject, Distribution | Inference):
-        options.check_on_theta()
-    panels = 3 if isinstance(subject, Inference) and not overlay else 1
-    if ax is None:
-        from matplotlib import pyplot
-
-        axes = new_axes(pyplot.figure, subject, panels)
-    else:
-        axes = _given_axes(ax, (1, panels))
-    (theta.overlaid if isinstance(subject, Inference) and len(axes) == 1 else draw)(subject, axes, options)
-    return np.array(axes) if len(axes) > 1 else axes[0]
+    options = read_options(mass, symbol, interval, shade, rope, xlim, color, label)
+    _check(subject, options, overlay)
+    axes = _new_axes(subject, overlay) if ax is None else _given_axes(ax, subject, overlay)
+    draw = _picture(subject, len(axes), overlay)
+    draw(subject, axes, options)
+    return np.array(axes) if draw in (theta.three_panels, overlays.multiples) else axes[0]

@@ -13,6 +13,7 @@ from matplotlib.textpath import text_to_path
 from exactbeta.floats import Floats
 
 PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}  # users' text stays text
+SMALLEST = 0.7  # the share of its size to which text may shrink before it is cut
 _RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 
 
@@ -24,6 +25,15 @@ def power_of_ten(exponent: int | str) -> str:
 def text_width(text: str, size: float) -> float:
     """In points, with room for the hinting of small sizes."""
     return 1.06 * text_to_path.get_text_width_height_descent(text, FontProperties(size=size), ismath=False)[0]
+
+
+def elided(text: str, room: float, size: float) -> str:
+    """Cut to a width in points. The middle goes, as long names often differ only at their ends."""
+    short, kept = text, min(len(text) // 2, int(room))
+    while kept > 1 and (len(short) > room or text_width(short, size) > room):
+        kept = kept * 9 // 10
+        short = f"{text[:kept]}…{text[-kept:]}"
+    return short
 
 
 def size_of(ax: Axes) -> tuple[float, float]:
@@ -55,19 +65,25 @@ class Row:
         places = np.array([place for place, _, _ in entries]).clip(0, 1)
         words = [f"← {text}" if place < 0 else f"{text} →" if place > 1 else text for place, _, text in entries]
         widths = np.array([self._width(ax, word) for word in words])
-        if self.name:
-            width, ends = self._width(ax, self.name), _spread(places, widths)
-            if places[-1] - places[0] > width + widths[0] / 2:
-                index, place = 1, places.mean()
-            elif places.mean() < 0.6:
-                index, place = len(words), ends[-1] + (widths[-1] + width) / 2
-            else:
-                index, place = 0, ends[0] - (widths[0] + width) / 2
-            places, widths = np.insert(places, index, place), np.insert(widths, index, width)
-            words.insert(index, self.name)
         shrink = min(1, 0.99 / widths.sum())
-        for text, word, place in zip(self.texts, words, _spread(places, widths * shrink), strict=True):
-            text.set(text=word, x=start + place * (stop - start), fontsize=self.size * shrink)
+        centres, widths = _spread(places, widths * shrink), widths * shrink
+        layout = [(word, centre, shrink) for word, centre in zip(words, centres, strict=True)]
+        if self.name:
+            layout.insert(1, self._name(ax, self.name, centres - widths / 2, centres + widths / 2))
+        for text, (word, place, scale) in zip(self.texts, layout, strict=True):
+            text.set(text=word, x=start + place * (stop - start), fontsize=self.size * scale)
+
+    def _name(self, ax: Axes, name: str, lefts: Floats, rights: Floats) -> tuple[str, float, float]:
+        """The name, its place and its scale. It takes the room that the labels leave, and never moves them."""
+        between, before, after = lefts[-1] - rights[0], lefts[0], 1 - rights[-1]
+        room = max(between, before, after)
+        if room < SMALLEST * self._width(ax, name):
+            name = name.split()[0]  # the mass alone
+        scale = min(1, room / self._width(ax, name))
+        width = min(room, self._width(ax, name))
+        if between >= width:
+            return name, (rights[0] + lefts[-1]) / 2, scale
+        return name, rights[-1] + width / 2 if after >= before else lefts[0] - width / 2, scale
 
     def _width(self, ax: Axes, word: str) -> float:
         return (text_width(word, self.size) + 0.7 * self.size) / size_of(ax)[0]

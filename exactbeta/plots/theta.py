@@ -1,13 +1,13 @@
-"""Pictures over θ: one distribution, an inference in three panels, and an inference overlaid in one."""
+"""Pictures over θ: the choice of view, one distribution, and an inference in three panels."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 
-from exactbeta.model import LONGEST_LABEL, Distribution, Inference, equation, prior_label
+from exactbeta.model import Distribution, Inference, equation, prior_label
 from exactbeta.plots import marks
-from exactbeta.plots.axes import DEEP, GREY, Panel
+from exactbeta.plots.axes import GREY, Panel
 from exactbeta.plots.curves import RESOLUTION, Shape, Span, hull, of_distribution, of_likelihood
 from exactbeta.plots.options import Options
 from exactbeta.plots.text_layout import power_of_ten
@@ -56,21 +56,28 @@ def _views(prior: Shape, likelihood: Shape, posterior: Shape, options: Options) 
     return wide, close if WORTHWHILE * _width(close) < _width(wide) and not options.xlim else wide
 
 
-def _xlabel(panel: Panel, options: Options) -> str:
-    return "θ" if panel.view == WHOLE or options.xlim else "θ (zoomed in)"
+def overlay_view(prior: Shape, likelihood: Shape, posterior: Shape, options: Options) -> Span:
+    """That of the likelihood and the posterior, unless a spike there would flatten the curves that share its y axis."""
+    _, view = _views(prior, likelihood, posterior, options)
+    own = including(_view(posterior), options, WHOLE)
+    return own if WORTHWHILE * _width(own) < _width(view) else view
 
 
-def _data(inference: Inference) -> str:
+def axis_name(view: Span, options: Options) -> str:
+    return options.symbol if view == WHOLE or options.xlim else f"{options.symbol} (zoomed in)"
+
+
+def data_note(inference: Inference) -> str:
     return f"D = {inference.heads}H,{inference.tails}T"
 
 
-def _evidence(inference: Inference) -> str:
+def evidence_note(inference: Inference) -> str:
     return equation("P(D)", inference.evidence, longest=24)
 
 
-def _mark(panel: Panel, distribution: Distribution, shape: Shape, options: Options) -> None:
-    marks.densest(panel, distribution, options)
-    marks.areas(panel, shape, "θ", distribution.prob, options)
+def mark(panel: Panel, distribution: Distribution, shape: Shape, options: Options) -> None:
+    marks.mark(panel, marks.credible(distribution, options))
+    marks.areas(panel, shape, options.symbol, distribution.prob, options)
 
 
 def distribution(subject: Distribution, axes: Sequence[Axes], options: Options) -> None:
@@ -81,8 +88,8 @@ def distribution(subject: Distribution, axes: Sequence[Axes], options: Options) 
     panel = Panel.begin(axes[0], including(view, options, WHOLE), options)
     panel.show(shape, name)
     panel.note(name)
-    _mark(panel, subject, shape, options)
-    panel.finish(axes[0].get_title(), _xlabel(panel, options), "P(θ)")
+    mark(panel, subject, shape, options)
+    panel.finish(axes[0].get_title(), axis_name(panel.view, options), f"P({options.symbol})")
 
 
 def three_panels(inference: Inference, axes: Sequence[Axes], options: Options) -> None:
@@ -93,43 +100,18 @@ def three_panels(inference: Inference, axes: Sequence[Axes], options: Options) -
     top.show(prior)
     top.note(prior_label(inference.prior.measure))
     middle.show(likelihood)
-    middle.note(_data(inference))
+    middle.note(data_note(inference))
     bottom.show(posterior)
-    bottom.note(options.label or prior_label(inference.posterior.measure), _evidence(inference))
-    _mark(bottom, inference.posterior, posterior, options)
-    xlabel = _xlabel(bottom, options)
+    bottom.note(options.label or prior_label(inference.posterior.measure), evidence_note(inference))
+    mark(bottom, inference.posterior, posterior, options)
+    xlabel = axis_name(bottom.view, options)
     if close != wide:
         least = _width(wide) / 80  # wide enough to see, even at an edge
         centre = np.clip(sum(close) / 2, wide[0] + least / 2, wide[1] - least / 2)
         top.strip(hull(close, (centre - least / 2, centre + least / 2)), GREY, 0.3)
         top.note("grey strip: the zoomed range")
-        xlabel = "θ (zoomed in on the grey strip)"
+        xlabel = f"{options.symbol} (zoomed in on the grey strip)"
     units = f"\n{'in units of' if exponent > -(10**10) else '÷'} {power_of_ten(exponent)}" if exponent else ""
-    top.finish("Prior", _xlabel(top, options), "P(θ)")
-    middle.finish("Likelihood", xlabel, f"P(D|θ){units}")
-    bottom.finish("Posterior", xlabel, "P(θ|D)")
-
-
-def overlaid(inference: Inference, axes: Sequence[Axes], options: Options) -> None:
-    """The likelihood is scaled to area 1. Where there are only atoms, it is scaled to be as tall as they are."""
-    prior, posterior = of_distribution(inference.prior), of_distribution(inference.posterior)
-    likelihood, _ = of_likelihood(inference.data)
-    _, view = _views(prior, likelihood, posterior, options)
-    own = including(_view(posterior), options, WHOLE)  # a spike would flatten the curves that share its y axis
-    panel = Panel.begin(axes[0], own if WORTHWHILE * _width(own) < _width(view) else view, options)
-    panel.has_density |= bool(len(prior.x) or len(posterior.x))
-    tallest = max(prior.masses.max(initial=0), posterior.masses.max(initial=0))
-    likelihood = likelihood.scaled(1 / likelihood.height)
-    likelihood = likelihood.scaled(1 / likelihood.area if panel.has_density and len(likelihood.x) else tallest or 1)
-    before, after = prior_label(inference.prior.measure), options.label or prior_label(inference.posterior.measure)
-    short = options.label or len(before + after) <= LONGEST_LABEL
-    for shape, color, name, style in (
-        (prior, GREY, f"prior: {before}" if short else "prior", {"linestyle": "--", "linewidth": 1.6}),
-        (likelihood, DEEP, "likelihood (scaled)", {"linestyle": ":", "linewidth": 1.8, "zorder": 3.5}),
-    ):
-        panel.curve(shape, color, name, 0, **style)
-        panel.stems(shape, color, name)
-    panel.show(posterior, f"posterior: {after}" if short else "posterior")
-    panel.note(_data(inference), _evidence(inference))
-    _mark(panel, inference.posterior, posterior, options)
-    panel.finish("Prior, likelihood and posterior", _xlabel(panel, options), None, legend=True)
+    top.finish("Prior", axis_name(top.view, options), f"P({options.symbol})")
+    middle.finish("Likelihood", xlabel, f"P(D|{options.symbol}){units}")
+    bottom.finish("Posterior", xlabel, f"P({options.symbol}|D)")
