@@ -23,6 +23,7 @@ from exactbeta.plots.text_layout import PLAIN, elided, power_of_ten
 SKY, DEEP, GREY, AMBER = "#87ceeb", "#2b7bb0", "#8c8c8c", "#d9822b"
 COLORS = (SKY, AMBER, "#3f9b5c", "#8a62b3", "#c44e52", "#8c564b", "#d667b5", "#8f9420", "#1a9e9e", "#34495e")
 FEW_BARS = 80
+CURVE: dict[str, Any] = {"linewidth": 2.2, "zorder": 3}
 LEGEND: dict[str, Any] = {"frameon": False, "columnspacing": 1.2, "handletextpad": 0.5}
 LEGEND_WIDTH = 29  # of the three keys of an overlay, in font sizes
 
@@ -30,11 +31,12 @@ LEGEND_WIDTH = 29  # of the three keys of an overlay, in font sizes
 class _Heights(MaxNLocator):
     """Ticks for a y axis whose lower end is room for labels, and not negative values."""
 
-    def __init__(self) -> None:
+    def __init__(self, most: float = np.inf) -> None:
         super().__init__(nbins=5, steps=[1, 2, 5, 10])
+        self.most = most
 
     def tick_values(self, vmin: float, vmax: float) -> Any:
-        return [tick for tick in super().tick_values(max(vmin, 0), vmax) if 0 <= tick <= vmax]
+        return [tick for tick in super().tick_values(max(vmin, 0), vmax) if 0 <= tick <= min(vmax, self.most)]
 
 
 class _Numbers(ScalarFormatter):
@@ -116,7 +118,7 @@ class Panel(Artist):
     def curve(self, shape: Shape, color: Any, label: str | None, **style: Any) -> list[Any]:
         if not len(shape.x):
             return []
-        lines = self.ax.plot(shape.x, shape.y, color=color, label=label, **{"linewidth": 2.2, "zorder": 3} | style)
+        lines = self.ax.plot(shape.x, shape.y, color=color, label=label, **CURVE | style)
         self.curves.append((shape, [*lines]))
         if not style:
             self.washes.append(self.fill((-np.inf, np.inf), color, 0.25))
@@ -170,7 +172,7 @@ class Panel(Artist):
         right = self.ax.secondary_yaxis("right", functions=functions)
         right.set_ylabel("probability of a point" * labelled)
         right.tick_params(labelright=labelled)
-        right.yaxis.set(major_locator=_Heights(), major_formatter=_Numbers(-3, 5))
+        right.yaxis.set(major_locator=_Heights(most=1), major_formatter=_Numbers(-3, 5))
         self.redrawn.append(right)
         return height
 

@@ -1,5 +1,6 @@
 """The text of a panel. It goes in bands above and below the data, so that it can't meet a curve."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ INSET = 0.035  # of the width
 NOTE, LABELLED_BAR, BARE_BAR, POLE = 1.6, 2.0, 0.6, 1.3  # the heights of rows, in font sizes
 MOST_LABELLED = 2  # with more subjects than this, the ends of their regions move into their notes
 SMALL = 7  # points; text this small takes height from the data before it shrinks further
+_FRACTION = re.compile(r"= \d+/\d+ (?=[=≈])")  # one that its decimal follows
 
 Note = tuple[str, Any]  # the text and its colour
 
@@ -34,7 +36,7 @@ class Caption:
 
     def one_line(self) -> str:
         region = [f"{self.name} [{self.labels[0][1]}, {self.labels[-1][1]}]"] if self.name else []
-        return ", ".join([*self.notes[:1], *region, *self.notes[1:]])
+        return ", ".join([*self.notes[:1], *region, *(_FRACTION.sub("", note) for note in self.notes[1:])])
 
 
 class Bands:
@@ -45,11 +47,13 @@ class Bands:
         self.room, self.crowded = self.width * (1 - 2 * INSET), len(captions) > MOST_LABELLED
         inked = [(caption, caption.ink if len(captions) > 1 else rcParams["text.color"]) for caption in captions]
         self.regions = [(caption, ink) for caption, ink in inked if caption.spans]
-        notes = [(text, ink) for each, ink in inked for text in ([each.one_line()] if self.crowded else each.notes)]
+        groups = [[(text, ink) for text in ([each.one_line()] if self.crowded else each.notes)] for each, ink in inked]
+        if all(len(group) == 1 for group in groups):  # only then may subjects share a row
+            groups = [[note for (note,) in groups]]
         self.first_row = int(legend)  # a legend has the top row
         self.pitch = BARE_BAR if self.crowded else LABELLED_BAR
         for self.size in min(0.95 * rcParams["font.size"], height / 12) * 0.95 ** np.arange(40):
-            self.rows = self._paired(notes)
+            self.rows = [row for notes in groups for row in self._paired(notes)]
             rows = self.first_row + len(self.rows)
             self.above = (NOTE * rows + 0.8 + POLE * poles) * self.size / height
             self.below = (self.pitch * len(self.regions) + 0.2 * bool(self.regions)) * self.size / height

@@ -35,8 +35,8 @@ def grid(figure: NewFigure, panels: int) -> list[Axes]:
     """Axes that share both scales, up to three abreast."""
     columns = 2 if panels == 4 else min(panels, 3)
     rows = math.ceil(panels / columns)
-    canvas = _sized(figure, max(3 * columns + 0.6, 7), 2.2 * rows + 1)
+    canvas = _sized(figure, max(3 * columns + 0.6, 7), 2.4 * rows + 1)
     # Text is fitted before the layout engine runs, so start near where that ends.
-    cells = canvas.add_gridspec(rows, columns, left=0.08, right=0.98, top=1 - 0.4 / (2.2 * rows + 1), bottom=0.15)
+    cells = canvas.add_gridspec(rows, columns, left=0.08, right=0.98, top=1 - 0.4 / (2.4 * rows + 1), bottom=0.15)
     first = canvas.add_subplot(cells[0])
     return [first, *(canvas.add_subplot(cells[i], sharex=first, sharey=first) for i in range(1, panels))]

@@ -20,6 +20,7 @@ from exactbeta.plots.options import Options
 from exactbeta.plots.text_layout import PLAIN, size_of
 
 MOST_NAMED = 50  # more rows than this are sorted, and only some are named
+BAR = 4  # the width of an interval's bar, in points
 ROW = 1.25  # the least height of a named row, in font sizes
 
 
@@ -41,9 +42,9 @@ def _is_sorted(inferences: Inferences) -> bool:
 
 
 def _view(values: Floats, options: Options) -> Span:
-    """[0, 1], unless the values fill less than half of it."""
+    """[0, 1], unless the values fill less than three quarters of it."""
     lo, hi = values.min(), values.max()
-    if not RESOLUTION * hi + 1e-200 < hi - lo < 0.5:
+    if not RESOLUTION * hi + 1e-200 < hi - lo < 0.75:
         return theta.WHOLE
     return theta.including((lo - (hi - lo) / 12, hi + (hi - lo) / 12), options, theta.WHOLE)
 
@@ -53,18 +54,20 @@ def _draw(ax: Axes, means: Floats, regions: Sequence[marks.Region | None], uprig
     runs = [(row, *marks.floats(run[:2])) for row, each in enumerate(regions, 1) if each for run in each.runs]
     rows, lows, highs = np.reshape(runs, (-1, 3)).T
     pitch = size_of(ax)[0 if upright else 1] / len(means)
-    is_band = pitch < 4
-    order = slice(None, None, 1 if upright else -1)
+    is_band = pitch < (4 if upright else 2)
+    width = max(1.5 * pitch, 0.5) if is_band else min(0.6 * pitch, BAR)
+
+    def xy(rows: Floats, values: Floats) -> tuple[Floats, Floats]:
+        return (rows, values) if upright else (values, rows)
+
     if runs:
-        width = max(1.5 * pitch, 0.5) if is_band else min(0.5 * pitch, 4)
-        style = {"color": color or SKY, "linewidth": width, "label": marks.common_name(regions), "gid": "region"}
-        (ax.vlines if upright else ax.hlines)(rows, lows, highs, **style)
-        atoms = (rows[lows == highs], lows[lows == highs])[order]
-        ax.scatter(*atoms, s=max(width, 2) ** 2, marker="s", color=color or SKY, linewidth=0, clip_on=False)
-    points = (np.arange(1, len(means) + 1), means)[order]
-    style = {"color": rcParams["text.color"] if color else DEEP, "markersize": np.clip(0.6 * pitch, 1.5, 5)}
-    marker = "" if upright and is_band else "o"
-    ax.plot(*points, marker=marker, linestyle="-" if upright else "", label="posterior mean", **style)
+        bars = (ax.vlines if upright else ax.hlines)(rows, lows, highs, color=color or SKY, linewidth=width)
+        bars.set(label=marks.common_name(regions), gid="region")
+        x, y = xy(rows[lows == highs], lows[lows == highs])  # atoms that stand alone
+        ax.scatter(x, y, s=max(width, 2) ** 2, marker="s", color=color or SKY, linewidth=0, clip_on=False)
+    (line,) = ax.plot(*xy(np.arange(1.0, len(means) + 1), means), color=rcParams["text.color"] if color else DEEP)
+    line.set(label="posterior mean", linestyle="-" if upright else "")
+    line.set(marker="" if upright and is_band else "o", markersize=np.clip(0.6 * pitch, 1.5, 5))
     return np.concatenate([means, lows, highs])
 
 
@@ -101,6 +104,16 @@ def _name_rows(ax: Axes, names: Sequence[Any]) -> list[int]:
     return rows
 
 
+def _legend(ax: Axes) -> None:
+    """Under the Axes if the figure will make room for it, and otherwise where it covers least."""
+    place: dict[str, Any] = {"loc": "best"}
+    if ax.figure.get_constrained_layout():
+        below = ax.transAxes + ScaledTranslation(0, -3 * rcParams["font.size"] / 72, ax.figure.dpi_scale_trans)
+        place = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": below, "ncols": 4} | LEGEND
+    for key in ax.legend(fontsize="small", **place).get_lines()[:-1]:  # all but that of the mean
+        key.set_linewidth(BAR)
+
+
 def intervals(inferences: Inferences, axes: Sequence[Axes], options: Options) -> None:
     """Rows go down the page. A run goes across it, with θ upright."""
     ax, upright, is_sorted = axes[0], is_run(inferences), _is_sorted(inferences)
@@ -120,6 +133,4 @@ def intervals(inferences: Inferences, axes: Sequence[Axes], options: Options) ->
     ax.spines[["top", "right"]].set_visible(False)
     title = "The posterior after each flip" if upright else f"{len(names):,} posteriors{', by mean' * is_sorted}"
     ax.set_title(options.label or title, **PLAIN)
-    below = ax.transAxes + ScaledTranslation(0, -3 * rcParams["font.size"] / 72, ax.figure.dpi_scale_trans)
-    style = {"ncols": 4, "fontsize": "small"} | LEGEND
-    ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), bbox_transform=below, **style)
+    _legend(ax)

@@ -5,18 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from exactbeta.model import LONGEST_LABEL, Inference, Inferences, prior_label
 from exactbeta.plots import marks, theta
-from exactbeta.plots.axes import DEEP, GREY, LEGEND, Panel, fit
+from exactbeta.plots.axes import CURVE, DEEP, GREY, LEGEND, Panel, fit
 from exactbeta.plots.curves import Shape, Span, hull, of_distribution, of_likelihood
 from exactbeta.plots.intervals import is_run
 from exactbeta.plots.options import Options, one_line
 from exactbeta.plots.text_layout import PLAIN, elided, size_of, text_width
 
+LONGEST_IN_MULTIPLE = 36  # characters
 TITLE = "Prior, likelihood and posterior"
 PRIOR, LIKELIHOOD, POSTERIOR = "prior", "likelihood (scaled)", "posterior"
 STYLES: dict[str, dict[str, Any]] = {
@@ -82,7 +84,7 @@ def _keys(layers: Sequence[Layer], color: Any = None) -> list[Line2D]:
     keys = []
     for role, style in STYLES.items():
         own = [layer for layer in layers if layer.role == role]
-        key = Line2D([], [], label=role, **{"color": own[0].color, "linewidth": 2.2} | style)
+        key = Line2D([], [], label=role, **CURVE | {"color": own[0].color} | style)
         if any(len(layer.shape.points) for layer in own):
             key.set(marker="o", markerfacecolor="white" if style else None)
         if not any(len(layer.shape.x) for layer in own):
@@ -92,9 +94,10 @@ def _keys(layers: Sequence[Layer], color: Any = None) -> list[Line2D]:
     return keys
 
 
-def _update_notes(inference: Inference) -> list[str]:
+def _update_notes(inference: Inference, longest: int = LONGEST_LABEL) -> list[str]:
     before, after = prior_label(inference.prior.measure), prior_label(inference.posterior.measure)
-    return [f"{before} → {after}"] if len(before + after) <= LONGEST_LABEL else [before, f"→ {after}"]
+    is_short = len(before + after) <= longest
+    return [f"{before} → {after}"] if is_short else [f"{PRIOR}: {before}", f"{POSTERIOR}: {after}"]
 
 
 def overlaid(inference: Inference, axes: Sequence[Axes], options: Options, title: str = TITLE) -> None:
@@ -133,7 +136,7 @@ def _set_title(ax: Axes, name: str) -> None:
 
 def _hide_inner_labels(axes: Sequence[Axes]) -> None:
     """Keep the x labels of the lowest Axes in each column, and the y labels of the first in each row."""
-    corners = [ax.get_position().min.round(3) for ax in axes]
+    corners = [np.round(ax.get_position().min, 3) for ax in axes]
     for ax, (left, bottom) in zip(axes, corners, strict=True):
         is_lowest = not any(x == left and y < bottom for x, y in corners)
         is_first = not any(y == bottom and x < left for x, y in corners)
@@ -152,7 +155,7 @@ def multiples(inferences: Inferences, axes: Sequence[Axes], options: Options) ->
     for panel, inference, layers, region in zip(panels, inferences.values(), stacks, regions, strict=True):
         panel.has_density |= any(map(_has_density, stacks))
         _draw(panel, layers)
-        panel.note(prior_label(inference.posterior.measure), theta.data_note(inference))
+        panel.note(_update_notes(inference, LONGEST_IN_MULTIPLE)[-1], theta.data_note(inference))
         marks.mark(panel, region, named=False)
         marks.areas(panel, layers[-1].shape, options.symbol, inference.posterior.prob, options)
     fit(panels)
@@ -163,5 +166,6 @@ def multiples(inferences: Inferences, axes: Sequence[Axes], options: Options) ->
     keys = _keys([layer for panel in panels for layer in panel.layers])
     if region_name := marks.common_name(regions):
         keys.append(Line2D([], [], color=rcParams["text.color"], linewidth=3, label=region_name))
-    legend = axes[0].figure.legend(handles=keys, loc="outside upper center", ncols=4, title=options.label, **LEGEND)
+    style = {"ncols": 4, "title": options.label, "borderpad": 0, "borderaxespad": 0.3} | LEGEND
+    legend = axes[0].figure.legend(handles=keys, loc="outside upper center", **style)
     legend.get_title().set(size="large", **PLAIN)

@@ -55,10 +55,9 @@ def _check(subject: Any, options: Options, overlay: bool) -> None:
 
 def _given_axes(ax: Any, subject: Any, overlay: bool) -> list[Axes]:
     axes = list(ax.flat) if isinstance(ax, np.ndarray) else list(ax) if isinstance(ax, list | tuple) else [ax]
-    panels = (
-        1 if overlay else len(subject) if isinstance(subject, Inferences) else 1 + 2 * isinstance(subject, Inference)
-    )
+    panels = 3 if isinstance(subject, Inference) and not overlay else 1
     if isinstance(subject, Inferences) and not overlay:
+        panels = len(subject)
         axes = axes[:panels]  # a grid may have cells to spare
     if len(axes) not in (1, panels) or not all(isinstance(each, Axes) for each in axes):
         raise InvalidInput(f"ax={reprlib.repr(ax)} is not one matplotlib Axes{f' or {panels:,}' * (panels > 1)}")

@@ -137,7 +137,7 @@ def test_atoms_and_densities_have_two_axes_in_any_order(order):
 def test_a_cleared_axes_starts_afresh_and_a_pickled_one_goes_on():
     ax = together(eb.point(0.25))
     copy = eb.plot(eb.beta(2, 2), ax=pickle.loads(pickle.dumps(ax)), mass=None)
-    assert {"point(1/4)", "beta(2,2)"} < set(words(copy)) and stems(copy) == {0.25: 1}
+    assert {"point mass at 0.25", "beta(2,2)"} < set(words(copy)) and stems(copy) == {0.25: 1}
     ax.clear()
     assert words(eb.plot(eb.beta(2, 2), ax=ax, mass=None)) == ["beta(2,2)"]
     assert to_hex(ax.lines[0].get_color()) == "#87ceeb"
@@ -167,7 +167,7 @@ def test_every_pole_and_nothing_else_is_marked_as_infinite(subject, poles):
 def test_the_towering_ends_of_a_predictive_are_cut_off_but_not_called_infinite():
     ax = together(JEFFREYS.predictive(10**4), mass=None)
     assert arrowheads(ax) == [0, 10**4]
-    assert words(ax) == ["θ ~ beta(1/2,1/2)"]
+    assert words(ax) == ["θ ~ beta(0.5,0.5)"]
 
 
 def test_a_pole_stops_below_the_legend():
@@ -191,11 +191,38 @@ def test_a_long_tail_is_true_in_a_wider_view():
 
 
 @pytest.mark.parametrize(
-    ("kind", "name"),
-    [("triangle", "piecewise(2 pieces)"), ("steps", "piecewise(3 pieces)"), ("nested", "mixture(6 components)")],
+    ("distribution", "name"),
+    [
+        (PRIORS["triangle"](), "piecewise, in 2 pieces"),
+        (PRIORS["nested"](), "mixture of 6 components"),
+        (PRIORS["polynomial"](), "polynomial on [0.1, 0.9]"),
+        (PRIORS["spike and slab"](), "0.5 δ(0.5) + 0.5 beta(1,1)"),
+        (eb.infer(PRIORS["spike and slab"](), heads=200, tails=50).posterior, "nearly beta(201,51)"),
+        (eb.mixture([(3, eb.beta(2, 8)), (7, eb.beta(8, 2))]), "0.3 beta(2,8) + 0.7 beta(8,2)"),
+        (eb.mixture([(1, eb.beta("1/3", 1)), (2, eb.point("1/4"))]), "0.333 beta(0.3333,1) + 0.667 δ(0.25)"),
+        (eb.beta(2, 3).truncate(0.1, 0.9), "beta(2,3) on [0.1, 0.9]"),
+        (eb.beta(3.5, 8.2), "beta(3.5,8.2)"),
+        (eb.beta("1/3", 0.7), "beta(1/3,7/10)"),
+        (eb.beta(10**6 + 0.5, 10**16), "beta(1000000.5,10000000000000000)"),
+        (eb.discrete({0.2: 0.1, 0.5: 0.25, 0.8: 0.65}), "3 points"),
+        (eb.point("1/3"), "point mass at 1/3"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_prior_is_named_for_its_kind(kind, name):
-    assert words(eb.plot(PRIORS[kind](), mass=None)) == [name]
+def test_a_distribution_is_named_as_in_a_book(distribution, name):
+    assert words(eb.plot(distribution, mass=None))[0] == name
+
+
+@pytest.mark.parametrize("width", np.arange(3, 7.1, 0.5))
+@pytest.mark.parametrize("xlim", [(-0.03, 0.09), (-0.06, 0.12)])
+def test_a_regions_name_never_moves_the_labels_of_its_ends(width, xlim):
+    contrast = eb.difference(eb.beta(130, 870), eb.beta(100, 900))
+    ax = eb.plot(contrast, ax=pyplot.subplots(figsize=(width, 3))[1], xlim=xlim)
+    lo, name, hi = ax.texts[:3]
+    for end in (lo, hi):
+        assert end.get_position()[0] == pytest.approx(float(end.get_text()), abs=1e-4)
+        assert not name.get_window_extent().overlaps(end.get_window_extent())
+    assert name.get_text() in ("95%", "95% equal-tailed")
 
 
 def test_a_rope_may_stick_out_of_the_range():
