@@ -18,7 +18,7 @@ from exactbeta.plots.intervals import is_run
 from exactbeta.plots.options import Options, one_line
 from exactbeta.plots.text_layout import PLAIN, elided, size_of, text_width
 
-LONGEST_IN_MULTIPLE = 36  # characters
+LONGEST_IN_MULTIPLE = 40  # characters
 TITLE = "Prior, likelihood and posterior"
 PRIOR, LIKELIHOOD, POSTERIOR = "prior", "likelihood (scaled)", "posterior"
 STYLES: dict[str, dict[str, Any]] = {
@@ -94,10 +94,17 @@ def _keys(layers: Sequence[Layer], color: Any = None) -> list[Line2D]:
     return keys
 
 
-def _update_notes(inference: Inference, longest: int = LONGEST_LABEL) -> list[str]:
+def _update_notes(inference: Inference) -> list[str]:
+    """From the prior to the posterior, in one note where that is short."""
     before, after = prior_label(inference.prior.measure), prior_label(inference.posterior.measure)
-    is_short = len(before + after) <= longest
+    is_short = len(before + after) <= LONGEST_LABEL
     return [f"{before} → {after}"] if is_short else [f"{PRIOR}: {before}", f"{POSTERIOR}: {after}"]
+
+
+def _short_note(inference: Inference) -> str:
+    """The same for a small Axes, or else the posterior alone."""
+    note = _update_notes(inference)[-1]
+    return note if len(note) <= LONGEST_IN_MULTIPLE else prior_label(inference.posterior.measure)
 
 
 def overlaid(inference: Inference, axes: Sequence[Axes], options: Options, title: str = TITLE) -> None:
@@ -155,7 +162,7 @@ def multiples(inferences: Inferences, axes: Sequence[Axes], options: Options) ->
     for panel, inference, layers, region in zip(panels, inferences.values(), stacks, regions, strict=True):
         panel.has_density |= any(map(_has_density, stacks))
         _draw(panel, layers)
-        panel.note(_update_notes(inference, LONGEST_IN_MULTIPLE)[-1], theta.data_note(inference))
+        panel.note(_short_note(inference), theta.data_note(inference))
         marks.mark(panel, region, named=False)
         marks.areas(panel, layers[-1].shape, options.symbol, inference.posterior.prob, options)
     fit(panels)
