@@ -24,7 +24,18 @@ from exactbeta.exact import (
 )
 from exactbeta.lazy import lazy
 from exactbeta.measure import Likelihood, normalised
-from exactbeta.model import Distribution, Inference, arguments, brief, checked, data_name, decimal, mixture, read_data
+from exactbeta.model import (
+    Distribution,
+    Inference,
+    arguments,
+    book_name,
+    brief,
+    checked,
+    data_name,
+    decimal,
+    mixture,
+    read_data,
+)
 from exactbeta.typeset import Table, cell, maths, phrase
 
 
@@ -130,7 +141,7 @@ class Comparison:
         factors = [None if is_zero(x) and is_zero(evidences[0]) else _factor(evidences[0], x) for x in evidences]
         numbers = zip(self.weights.values(), evidences, factors, self._probabilities, strict=True)
         rows = (
-            (str(name), str(prior), *(cell("-") if x is None else brief(x, places) for x in row))
+            (str(name), book_name(prior.measure), *(cell("-") if x is None else brief(x, places) for x in row))
             for (name, _, prior), row in zip(self.entries, numbers, strict=True)
         )
         weight, evidence, probability = map(maths, ("P(model)", "P(D|model)", "P(model|D)"))

@@ -3,23 +3,15 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from exactbeta.exact import ONE, Exact, closed_form, short_fraction
-from exactbeta.measure import Atom, Likelihood, Measure, Piece
+from exactbeta.exact import ONE, Exact, short_fraction
+from exactbeta.measure import Likelihood, Measure
 from exactbeta.model.numerals import data_name, decimal, evidence_note, formula_cell, notation_for
-from exactbeta.model.prior_names import family_of
+from exactbeta.model.prior_names import component_name, family_of
 from exactbeta.model.progress import progress
 from exactbeta.typeset import Cell, Notation, Table, cell, maths, phrase
 
 COLUMNS = "prior", "likelihood", "product", "posterior"
 LONGEST_EXACT = 9  # characters
-
-
-def component_name(piece: Piece, notation: Notation) -> str:
-    lo, hi = map(closed_form, piece.support)
-    if isinstance(piece, Atom):
-        return notation.words("$θ = ${}", lo)
-    name = notation.words("$beta(${}$, ${}$)$", *map(closed_form, piece.parameters)) if piece.q == (1,) else "density"
-    return name if piece.is_full else phrase(name, notation.words(" on $[${}$, ${}$]$", lo, hi))
 
 
 def _column(values: Sequence[Exact], notation: Notation, digits: int) -> list[Cell]:

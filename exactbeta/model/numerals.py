@@ -12,7 +12,7 @@ from exactbeta.exact import ONE, ZERO, Exact, is_whole, rough, same, short_fract
 from exactbeta.measure import Likelihood, Measure
 from exactbeta.typeset import Cell, Notation, cell, is_decimal, maths, phrase, plain
 
-LONGEST_FORMULA = 160  # characters
+LONGEST_FORMULA, LONGEST_NUMBER = 160, 20  # characters
 
 
 def number_name(x: Exact) -> str:
@@ -29,6 +29,13 @@ def number_name(x: Exact) -> str:
         return f"{x:#.6g}" if text.isdigit() else text  # so that it is not taken for a whole number
     except ExactBetaError:
         return str(x)
+
+
+def spelled(x: Exact, notation: Notation) -> str:
+    """A number in a name, as the rest of its document spells it."""
+    form = x.expr if x.is_symbolic else short_fraction(x)
+    text = "" if form is None else notation.maths(form)
+    return text if x.is_symbolic or 0 < len(text) <= LONGEST_NUMBER else maths(number_name(x))
 
 
 def significant(x: Exact, digits: int = 4) -> str:

@@ -23,6 +23,7 @@ from exactbeta.model.numerals import (
     number_name,
     percent,
 )
+from exactbeta.model.prior_names import book_name
 from exactbeta.model.progress import progress
 from exactbeta.typeset import Cell, Table, cell, joined, maths, phrase
 
@@ -136,7 +137,7 @@ def summarise(inference: Update, options: Options) -> Table:
     sides = inference.prior, inference.posterior
     before, after = (_column(side, options) for side in sides)
     labels = "mean", "mode", "standard deviation", options.region_heading([before[-1], after[-1]])
-    rows = ("distribution", *map(str, sides)), *zip(labels, before, after, strict=True)
+    rows = ("distribution", *(book_name(side.measure) for side in sides)), *zip(labels, before, after, strict=True)
     words = "Evidence, for this one sequence of flips: "
     evidence = f"{words}see .evidence"
     if all(is_quick_to_write(side.measure) for side in sides):
@@ -161,7 +162,8 @@ def _row(inference: Update, options: Options) -> tuple[Any, ...]:
     posterior, numbers = inference.posterior, [NO_NUMBER, NO_NUMBER]
     if is_quick_to_write(posterior.measure):
         numbers = [options.number(x, _decimal_cell) for x in (posterior.mean, lambda: inference.evidence)]
-    return *map(_count_cell, inference.data.counts), str(posterior), numbers[0], options.region(posterior), numbers[1]
+    counts, (mean, evidence) = map(_count_cell, inference.data.counts), numbers
+    return *counts, book_name(posterior.measure), mean, options.region(posterior), evidence
 
 
 def summarise_each(inferences: Mapping[Any, Update], heading: str, options: Options) -> Table:

@@ -3,8 +3,6 @@
 from itertools import pairwise
 from typing import Any
 
-_OPEN_ENDED = "number", "name"  # a number straight after one of these is more likely a slip than a factor
-
 
 class Unreadable(Exception):
     """The position, and what is wrong there."""
@@ -23,6 +21,8 @@ def check_unambiguous(tree: Any, text: str) -> None:
             raise Unreadable(node.meta.start_pos, "how much of this is the percentage? Use brackets")
         if node.data == "quotient" and _ends_in_an_angle(node.children[0]):
             raise Unreadable(node.children[1].meta.start_pos, "is this inside the function? Use brackets")
+        if node.data in ("power", "raised", "factorial") and _is_braced_argument(node, text):
+            raise Unreadable(node.meta.start_pos, "LaTeX hides these braces, so this is ambiguous; use brackets")
         for before, after in pairwise(node.children if node.data == "run" else ()):
             first = after
             while first.data in ("power", "raised", "factorial"):
@@ -41,7 +41,7 @@ def check_unambiguous(tree: Any, text: str) -> None:
                 or is_higher_root
                 or opening == "."
                 or is_recurring
-                or (first.data == "number" and before.data in _OPEN_ENDED)
+                or (first.data == "number" and not _can_precede_a_number(before, after, text))
             ):
                 raise Unreadable(after.meta.start_pos, "this is ambiguous; put brackets or * before it")
 
@@ -53,6 +53,21 @@ def _may_run_on(before: Any, after: Any, first: Any) -> bool:
     base, exponent = before.children
     is_exponential = base.children[:1] in (["e"], ["E"])
     return is_exponential or (first.data == "name" and (after is first or exponent.data == "signed"))
+
+
+def _can_precede_a_number(before: Any, after: Any, text: str) -> bool:
+    """As in (1 - θ) 2 and 3! 5!. In θ^1 000 and θ 2, the number may belong to what is before it."""
+    is_of_powers = before.data not in ("number", "name") and after.data != "number"
+    return is_of_powers or text[before.meta.end_pos - 1] in ")]}"
+
+
+def _is_braced_argument(node: Any, text: str) -> bool:
+    r"""As in \ln{2}^2 and 2^{3}!."""
+    first, last = node.children[0], node.children[-1]
+    is_on_a_call = first.data == "call" and first.children[0] != "sqrt" and text[first.meta.end_pos - 1] == "}"
+    return is_on_a_call or (
+        getattr(last, "data", "") == "factorial" and last is not first and text[last.meta.start_pos] == "{"
+    )
 
 
 def _is_percentage(node: Any) -> bool:

@@ -21,7 +21,7 @@ def digits_fault(actual: Any, exact: Any, digits: Any) -> str | None:
         first_unit = Exact(10) ** _exponent(truth)
         half_unit = first_unit * Exact(10) ** (1 - digits) / 2
         # A float may lie a hair beyond the decimal that it was rounded to, which matters at a tie.
-        printed = [Exact(repr(float(actual)))] if isinstance(actual, float) and digits <= 15 else []
+        printed = _as_printed(actual, digits)
         if any(-half_unit <= each - truth <= half_unit for each in (value, *printed)):
             return None
         error = abs(value - truth)
@@ -34,6 +34,17 @@ def digits_fault(actual: Any, exact: Any, digits: Any) -> str | None:
         f"{right} {'digit is' if right == 1 else 'digits are'} right, not {digits}\n  actual: {shown}\n"
         f"   exact: {_shown(truth, digits)}\n{remark}"
     )
+
+
+def _as_printed(actual: Any, digits: int) -> list[Exact]:
+    """The decimal that a binary float prints as, where its type holds that many digits for sure."""
+    if isinstance(actual, float | np.floating):
+        text, sure = str(actual), np.finfo(type(actual)).precision
+    elif hasattr(actual, "_mpf_") and actual._mpf_[3] <= 53 and 1e-300 < abs(actual) < 1e300:
+        text, sure = repr(float(actual)), 15
+    else:
+        return []
+    return [Exact(Decimal(text))] if digits <= sure else []
 
 
 def _exponent(number: Exact) -> int:

@@ -22,6 +22,7 @@ FUNCTIONS: dict[str, tuple[int, Any]] = {
     "sqrt": (1, lambda x: power(x, sympy.S.Half)),
 }
 _WITHOUT_BRACKETS = "log", "ln", "exp", "sin", "cos", "sqrt"
+_CALLED = {*"EFGHILPVfgh", "Phi", "phi", "psi", "Psi", "delta", "zeta", "lg", "Pr", "sd", "tg"}  # functions, by custom
 E_OR_TEN = "is this e the constant or a power of ten? Use * or 10^"
 _CLOSING = dict(zip("([{", ")]}", strict=True))
 
@@ -33,12 +34,21 @@ def read_words(lexed: list[Token], symbols: Mapping[str, Any]) -> Iterator[Token
     for i, token in enumerate(tokens):
         if token.type == "NUMBER" and "e" in token and "e" in tokens:
             raise Unreadable(token.start_pos, E_OR_TEN)
-        if token.type == "NUMBER" and tokens[i + 1 : i + 2] in (["x10"], ["X10"]):
-            raise Unreadable(token.end_pos, "is this x a name or a times sign? Use *")
+        if token.type in ("NUMBER", "_CLOSE"):
+            _check_after_a_factor(tokens[i + 1 : i + 4], token.type == "NUMBER", symbols)
         for piece in _split(token, counts.get(i + 1, 0), symbols) if token.type == "WORD" else [token]:
             if FUNCTIONS.get(piece, [0])[0] == 1 and roles.setdefault(piece.value, piece.type) != piece.type:
                 raise Unreadable(piece.start_pos, f"{piece} is used as a function and as a name; write the first as Γ")
             yield piece
+
+
+def _check_after_a_factor(tokens: list[Token], is_number: bool, symbols: Mapping[str, Any]) -> None:
+    """In 2x3 and 1.5 e-3, the letter may be no name at all."""
+    text = " ".join(tokens)
+    if re.match(r"[xX](\d| [\d(])", text) and canonical(tokens[0]) not in symbols:
+        raise Unreadable(tokens[0].start_pos, "is this x a name or a times sign? Use *")
+    if is_number and re.match(r"[eE](\d| [-+−] \d)", text) and canonical(tokens[0]) not in symbols:
+        raise Unreadable(tokens[0].start_pos, E_OR_TEN)
 
 
 def _whole_names(tokens: list[Token], symbols: Mapping[str, Any]) -> Iterator[Token]:
@@ -94,6 +104,14 @@ def _split(word: Token, arguments: int, symbols: Mapping[str, Any]) -> Iterator[
         yield from _split(word.update(value=letters), 0, symbols)
         yield Token.new_borrow_pos("NUMBER", script, word)
         return
+    if (
+        len(letters) > 1
+        and letters not in symbols
+        and word[0] != "\\"
+        and letters in known
+        and set(letters) <= symbols.keys()
+    ):
+        raise Unreadable(word.start_pos, f"is {letters} one name or a product? Use * or a backslash")
     strange = [piece for piece in pieces if canonical(piece) not in known]
     if (len(pieces) > 2 and strange) or (word[0] == "\\" and (len(pieces) > 1 or strange)):
         raise Unreadable(word.start_pos, f"{word.value!r} is not a known function or name")
@@ -106,6 +124,9 @@ def _split(word: Token, arguments: int, symbols: Mapping[str, Any]) -> Iterator[
         if is_called and FUNCTIONS[name][0] == 1 and is_letter != (name in symbols):
             raise Unreadable(word.start_pos, f"is this {piece} a function or a factor? Write Γ, or use *")
         is_function = (is_called and not is_symbol) or (name in _WITHOUT_BRACKETS and name not in symbols)
+        may_be_called = is_last and arguments > 0 and name not in symbols and (name in _CALLED or letters in _CALLED)
+        if may_be_called and not is_function:
+            raise Unreadable(word.start_pos, f"{letters} is not a known function; for a product, put * after it")
         is_stray = canonical(piece) in FUNCTIONS and canonical(piece) not in ("beta", "gamma") and name not in symbols
         if is_stray and not is_function:
             raise Unreadable(word.start_pos, f"{piece} needs its arguments in brackets")

@@ -19,14 +19,20 @@ SUM, QUOTIENT, PRODUCT, POWER, ATOM = range(5)  # how tightly a printed part hol
 MANY = 16  # the middle of a longer sum, product or list is shown as dots
 LONG_SUM = 1500  # and so is that of a sum of more characters than this
 LONG_BITS = 1400  # and that of a longer number
-PLACES = 6  # of a fraction that can be spelled as a decimal
+PLACES = 20  # of a fraction that can be spelled as a decimal
 _OPERATORS = {sympy.Integral: "∫", sympy.Sum: "Σ", sympy.Product: "Π"}
 _INNERMOST = re.compile(r"[({\[][^(){}\[\]]*[)}\]]")
 
 
+def _as_decimal(number: Any) -> str:
+    whole, places = divmod(abs(number.p) * 10**PLACES // number.q, 10**PLACES)
+    return f"{whole}.{places:0{PLACES}}".rstrip("0")
+
+
 def is_decimal(number: Any) -> bool:
-    """Whether a rational has a short spelling as a decimal."""
-    return 10**PLACES % number.q == 0 and abs(number.p) < 10**20
+    """Whether a rational has a spelling as a decimal that is short, or no longer than the fraction."""
+    terminates = 10**PLACES % number.q == 0 and abs(number.p) < 10**40
+    return terminates and (10**6 % number.q == 0 or len(_as_decimal(number)) <= len(f"{number.p}/{number.q}"))
 
 
 class Textbook(Printer):
@@ -119,8 +125,7 @@ class Textbook(Printer):
         if expr.q == 1:
             return self._digits(expr.p)
         if self.decimals and is_decimal(expr):
-            whole, places = divmod(expr.p * 10**PLACES // expr.q, 10**PLACES)
-            return f"{whole}.{places:0{PLACES}}".rstrip("0")
+            return _as_decimal(expr)
         return self.fraction(self._digits(expr.p), self._digits(expr.q))
 
     _print_Integer = _print_Zero = _print_Rational

@@ -11,7 +11,18 @@ from exactbeta.derivation.build.written_prior import FEW, Prior, WrittenSlab, fr
 from exactbeta.derivation.steps import Derivation
 from exactbeta.errors import NoClosedForm, TooLarge
 from exactbeta.exact import Exact, theta
-from exactbeta.exact.unevaluated import ONE, ZERO, beta_of, kernel, limited, minus, over, plus, replaced, times
+from exactbeta.exact.unevaluated import (
+    ONE,
+    ZERO,
+    beta_of,
+    integral,
+    kernel,
+    limited,
+    minus,
+    over,
+    plus,
+    times,
+)
 from exactbeta.model import Distribution
 from exactbeta.typeset import phrase
 
@@ -24,9 +35,10 @@ def _length(term: WrittenSlab) -> Any:
     return min((x for x in (term.a, term.b) if x.is_Integer and term.is_plain), default=sympy.oo)
 
 
-def _total_length(prior: Prior) -> Any:
+def _total_length(prior: Prior, other: Prior) -> Any:
+    """The number of terms in its tail, once that is averaged over the other."""
     is_of_betas = prior.is_plainly_weighted and not prior.atoms and len(prior.terms) <= FEW
-    return sum(map(_length, prior.terms)) if is_of_betas else sympy.oo
+    return sum(map(_length, prior.terms)) * len(other.components) if is_of_betas else sympy.oo
 
 
 def _tails(prior: Prior, i: Any, is_upper: bool, average: Any) -> Any:
@@ -51,7 +63,8 @@ def _by_one_tail(writer: Writer, inner: Prior, outer: Prior, is_upper: bool) -> 
     writer.then(_tails(inner, i, is_upper, lambda m, n: kernel(theta, m, n)), "by parts, as a shape is whole")
     writer.part = "The comparison"
     reason = f"average the tail over ${'Y' if is_upper else 'X'}$"
-    writer.define(GREATER, Average(outer, ZERO, ZERO).definition(writer, tail), reason)
+    atoms = [times(tail(x), writer.chance_at(outer, place)) for place, (x, _) in enumerate(outer.atoms)]
+    writer.define(GREATER, plus(atoms + [integral(times(tail(theta), outer.pdf))] * bool(outer.terms)), reason)
     writer.then(_tails(inner, i, is_upper, lambda m, n: Average(outer, m, n).closed()), "term by term")
     writer.spell(outer)
 
@@ -59,14 +72,13 @@ def _by_one_tail(writer: Writer, inner: Prior, outer: Prior, is_upper: bool) -> 
 def _by_pairs(writer: Writer, x: Prior, y: Prior) -> None:
     pairs = [(i, j) for i, (u, _) in enumerate(x.atoms) for j, (v, _) in enumerate(y.atoms) if Exact(u) > v]
 
-    def chance(prior: Prior, place: int) -> Any:
-        return replaced(writer.chance(prior), {prior.index: sympy.Integer(place + 1)})
-
     def value(prior: Prior, place: int) -> Any:
         return prior.spelled(prior.probability(*prior.atoms[place][::-1]))
 
     writer.part = "The comparison"
-    writer.define(GREATER, plus(times(chance(x, i), chance(y, j)) for i, j in pairs), "the pairs with $X > Y$")
+    writer.define(
+        GREATER, plus(times(writer.chance_at(x, i), writer.chance_at(y, j)) for i, j in pairs), "the pairs with $X > Y$"
+    )
     writer.claim(GREATER, plus(times(value(x, i), value(y, j)) for i, j in pairs), "put them in")
 
 
@@ -76,7 +88,7 @@ def greater(writer: Writer, pair: tuple[Distribution, Distribution]) -> Derivati
         for i, (name, d) in enumerate(zip("XY", pair, strict=True))
     )
     is_discrete = not (x.terms or y.terms or writer.symbols & (pair[0].measure.symbols | pair[1].measure.symbols))
-    length = len(x.atoms) * len(y.atoms) if is_discrete else min(_total_length(x), _total_length(y))
+    length = len(x.atoms) * len(y.atoms) if is_discrete else min(_total_length(x, y), _total_length(y, x))
     if length is sympy.oo:
         raise NoClosedForm(
             "P(X > Y) is a finite sum only where a beta has a whole shape; prob_greater gives its digits"
@@ -88,7 +100,7 @@ def greater(writer: Writer, pair: tuple[Distribution, Distribution]) -> Derivati
     writer.state(y)
     if is_discrete:
         _by_pairs(writer, x, y)
-    elif _total_length(x) == length:
+    elif _total_length(x, y) == length:
         _by_one_tail(writer, x, y, is_upper=True)
     else:
         _by_one_tail(writer, y, x, is_upper=False)

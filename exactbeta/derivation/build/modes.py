@@ -61,7 +61,7 @@ def _heaviest(writer: Writer, prior: Prior, at: Any) -> None:
     i = [x for x, _ in prior.atoms].index(at)
     index = {prior.index: sympy.Integer(i + 1)}
     reason = "the largest in the 95% region" if prior.terms else "the largest probability"
-    writer.claim(replaced(writer.chance(prior), index), prior.probability(prior.atoms[i][1], at), reason)
+    writer.claim(writer.chance_at(prior, i), prior.probability(prior.atoms[i][1], at), reason)
     writer.define(MODE, replaced(prior.point, index), "the point that has it")
     writer.then(at, "from the list" if isinstance(prior.points, Entry) else "put in its index")
 

@@ -24,7 +24,6 @@ from exactbeta.exact.unevaluated import (
     plus,
     power,
     product,
-    replaced,
     times,
 )
 from exactbeta.measure import conjugacy
@@ -132,10 +131,9 @@ def tail(writer: Writer, of: Inference | Distribution, at: Any, is_upper: bool) 
 
 def _chances(writer: Writer, prior: Prior, places: list[int]) -> list[Any]:
     """The probabilities of some atoms, in Σ form where they are a long run."""
-    chance = writer.chance(prior) if places else None
     if len(places) > 3 and places[-1] - places[0] == len(places) - 1:
-        return [limited(sympy.Sum, chance, (prior.index, places[0] + 1, places[-1] + 1))]
-    return [replaced(chance, {prior.index: sympy.Integer(i + 1)}) for i in places]
+        return [limited(sympy.Sum, writer.chance(prior), (prior.index, places[0] + 1, places[-1] + 1))]
+    return [writer.chance_at(prior, place) for place in places]
 
 
 def _clipped(term: WrittenSlab, lo: Any, hi: Any) -> WrittenSlab | None:

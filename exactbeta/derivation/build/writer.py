@@ -14,9 +14,9 @@ from exactbeta.derivation.steps import Derivation, Step
 from exactbeta.errors import Unprovable
 from exactbeta.exact import Exact, conditions_of, theta
 from exactbeta.exact.proof import claims_of, domain
-from exactbeta.exact.unevaluated import Entry, divided, kernel
+from exactbeta.exact.unevaluated import Entry, divided, kernel, replaced
 from exactbeta.measure import Likelihood, Measure
-from exactbeta.model import COLUMNS, data_name, family_of
+from exactbeta.model import COLUMNS, beta_name, data_name, family_of
 from exactbeta.typeset import Notation, maths, phrase
 
 LIKELIHOOD = sympy.Function("P(D|·)")
@@ -118,6 +118,10 @@ class Writer:
             return sympy.Function(named(prior.letter))(prior.index)
         return sympy.Symbol(named(f"θ={in_name(prior.point, self.notation.plain)}"))
 
+    def chance_at(self, prior: Prior, place: int) -> Any:
+        """The name of the probability of one atom, counting from 0."""
+        return replaced(self.chance(prior), {prior.index: sympy.Integer(place + 1)})
+
     # Words
 
     def spoken(self, number: Exact) -> str:
@@ -131,7 +135,7 @@ class Writer:
         family = family_of(measure)
         if family != "beta" or measure.slab is None:
             return "one-point" if family == "point" else family
-        name = self.words("$beta(${}$, ${}$)$", *map(written, measure.slab.parameters))
+        name = beta_name(measure.slab, self.notation)
         return name if measure.beta else phrase("truncated ", name)
 
     def result(self, name: Any, value: Any) -> str:
