@@ -22,7 +22,7 @@ examples:
   exactbeta --prior 1/2 1/2 --flips HTTH --mass 89%
   exactbeta --prior 1 1 --heads 251527 --trials 493472 --digits 20
 """
-_ASCII = str.maketrans({"θ": "theta", "≈": "~", "×": "x"})
+_ASCII = str.maketrans({"θ": "theta", "≈": "~", "×": "x", "∝": "is proportional to"})
 
 
 class _Parser(argparse.ArgumentParser):
@@ -51,10 +51,12 @@ def _parser() -> _Parser:
     data.add_argument("--tails", metavar="F", help="the number of tails")
     data.add_argument("--trials", metavar="N", help="the number of flips")
     output = parser.add_argument_group("output")
-    output.add_argument("--mass", metavar="P", default="0.95", help="the mass of the HDI (default: 0.95)")
+    output.add_argument("--mass", metavar="P", default="0.95", help="the mass of the interval (default: 0.95)")
+    output.add_argument("--interval", metavar="KIND", default="hdi", help="hdi (the default), or equal for equal tails")
     output.add_argument("--digits", metavar="D", default="4", help="significant digits, all proved (default: 4)")
     output.add_argument("--plot", metavar="FILE", help="draw the three panels in a .png, .pdf, .svg or .jpg file")
     output.add_argument("--latex", metavar="FILE", help="write the worked derivation as a LaTeX document")
+    output.add_argument("--brief", action="store_true", help="print the short derivation, and use it for --latex")
     return parser
 
 
@@ -117,7 +119,8 @@ def _run(options: argparse.Namespace) -> str:
         raise InvalidInput("give the data as --flips, or as --heads with --tails or --trials")
     flips = options.flips and "\n".join(options.flips)
     result = eb.infer(prior, flips, success=options.success, **counts)
-    summary = str(result.summary(options.mass, options.digits))
+    summary = str(result.summary(options.mass, options.digits, interval=options.interval))
+    worked = eb.derive(result, brief=options.brief) if options.brief or options.latex is not None else None
     with ExitStack() as cleanup:
         picture = None if options.plot is None else _Output("--plot", options.plot, cleanup)
         document = None if options.latex is None else _Output("--latex", options.latex, cleanup)
@@ -126,12 +129,12 @@ def _run(options: argparse.Namespace) -> str:
         if picture:
             from exactbeta.plots import render
 
-            picture.write(render(result, options.plot, mass=options.mass))
-        if document:
-            document.write(eb.derive(result).latex(document=True).encode())
+            picture.write(render(result, options.plot, mass=options.mass, interval=options.interval))
+        if document and worked:
+            document.write(worked.latex(document=True).encode())
         for output in filter(None, (picture, document)):
             output.publish()
-    return summary
+    return f"{summary}\n\n{worked}" if options.brief else summary
 
 
 def main(argv: Sequence[str] | None = None) -> int:

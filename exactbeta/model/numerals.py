@@ -13,6 +13,7 @@ from exactbeta.measure import Likelihood, Measure
 from exactbeta.typeset import Cell, Notation, cell, is_decimal, maths, phrase, plain
 
 LONGEST_FORMULA, LONGEST_NUMBER = 160, 20  # characters
+SPELLED_PARTS = 100  # the first parts of a distribution settle how its numbers are spelled
 
 
 def number_name(x: Exact) -> str:
@@ -104,11 +105,14 @@ def is_readable(text: str, digits: int) -> bool:
 
 
 def notation_for(*measures: Measure, others: Sequence[Exact] = (), symbol: str = "θ") -> Notation:
-    """Decimals, if every given number has one and some is not a simple fraction such as 1/2 or 3/4."""
-    pieces = [piece for measure in measures for _, piece in measure.seeds]
-    numbers = [*others, *(x for piece in pieces for x in (*piece.parameters, *piece.support))]
-    fractions = [x for x in map(short_fraction, numbers) if x is not None and x.q > 1]
-    return Notation(symbol, all(map(is_decimal, fractions)) and any(x.q > 4 or x.p > x.q for x in fractions))
+    """Decimals, if every shape and point has one, and some of those or a weight is no simple fraction such as 3/4."""
+    seeds = [seed for measure in measures for seed in measure.seeds[:SPELLED_PARTS]]
+    numbers = [*others, *(x for _, piece in seeds for x in (*piece.parameters, *piece.support))]
+    fractions, weights = (
+        [x for x in map(short_fraction, xs) if x and x.q > 1] for xs in (numbers, [m for m, _ in seeds])
+    )
+    is_called_for = any(x.q > 4 or x.p > x.q for x in fractions) or any(x.q % 5 == 0 and is_decimal(x) for x in weights)
+    return Notation(symbol, is_called_for and all(map(is_decimal, fractions)))
 
 
 def interval_ends(lo: Exact, hi: Exact, digits: int = 4) -> tuple[str, str]:

@@ -20,7 +20,12 @@ _SIGNS = {"+", "-", r"\times"}
 _ARGUMENTS = {r"\frac": 2, r"\binom": 2, r"\sqrt": 1}
 SCRIPT = 0.8  # the size of a superscript, at most
 INDENT = 1.0
-AT_SUM, AT_PRODUCT, ANYWHERE = range(3)
+AT_CLAUSE, AT_SUM, AT_PRODUCT, ANYWHERE = range(4)
+_BREAKS = {
+    **dict.fromkeys([*_RELATIONS, "+", "-"], AT_SUM),
+    **dict.fromkeys([r"\,", r"\times", "/"], AT_PRODUCT),
+    r"\quad": AT_CLAUSE,
+}
 
 
 class Atom(NamedTuple):
@@ -114,8 +119,7 @@ def _breaks(atoms: Sequence[Atom]) -> list[int]:
     for i, (before, atom) in enumerate(pairwise(atoms), 1):
         depth += (before.token in "([") - (before.token in ")]")
         if atom.token[0] not in "^_)],!" and before.token not in ("(", "[", r"\,", r"\displaystyle", *_SIGNS):
-            is_loose = atom.token in (*_RELATIONS, "+", "-") or before.token == ","
-            kind = AT_SUM if is_loose else AT_PRODUCT if atom.token in (r"\,", r"\times", "/") else ANYWHERE
+            kind = _BREAKS.get(atom.token, AT_SUM if before.token == "," else ANYWHERE)
             costs[i] = kind == ANYWHERE, depth, kind
     least = min(costs.values(), default=None)
     return [i for i, cost in costs.items() if cost == least]

@@ -57,7 +57,7 @@ def joined(texts: list[str], last: str = " and ") -> Phrase:
 
 def in_latex(text: str) -> str:
     def breakable(tex: str) -> str:
-        return re.sub(r"\d{20}(?=\d)", r"\g<0>\\allowbreak ", tex)
+        return re.sub(r"\d{20}(?=\d)|, ", r"\g<0>\\allowbreak ", tex)
 
     pieces = (escaping.tex_text(plain) if tex is None else f"${breakable(tex)}$" for plain, tex in parts_of(text))
     return re.sub(r"(?<!\\)\$\$", "${}$", "".join(pieces)).strip()

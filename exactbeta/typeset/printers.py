@@ -24,7 +24,7 @@ class Plain(Textbook, StrPrinter):  # type: ignore[misc]
         return f"({text})"
 
     def script(self, mark: str, text: str) -> str:
-        return mark + (self.bracketed(text) if "=" in text else self.tight(text, ATOM))
+        return mark + (self.bracketed(text) if "=" in text or "_" in text else self.tight(text, ATOM))
 
     def root(self, text: str) -> str:
         return "√" + self.tight(text, ATOM)

@@ -11,9 +11,9 @@ from exactbeta.typeset import line_breaks
 from exactbeta.typeset.phrases import Phrase, in_latex, in_markdown, parts_of
 
 LINE = 34.0  # ems; a 10-point article has 34.5
-GAP = 1.2  # between columns
+GAP = 1.0  # between columns
 PAGE_LINES = 36  # a longer table is set in several, since one can't run over a page
-SIZES = {"": 1.0, r"\small": 0.93, r"\footnotesize": 0.85}
+SIZES = {"": 1.0, r"\small": 0.93, r"\footnotesize": 0.85, r"\scriptsize": 0.8}
 
 
 class Cell(Phrase):
@@ -116,7 +116,7 @@ def _tabulars(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[
     """The grid in the largest type that fits. Where none does, the widest columns are set as paragraphs."""
     natural = [max(map(text_width, column)) for column in zip(header, *rows, strict=True)]
     room = LINE - GAP * (len(natural) - 1)
-    size = next((size for size, scale in SIZES.items() if scale * sum(natural) <= room), r"\footnotesize")
+    size = next((size for size, scale in SIZES.items() if scale * sum(natural) <= room), r"\scriptsize")
     widest = _widest(natural, room / SIZES[size])
     columns = "".join("l" if width <= widest else f"p{{{widest * SIZES[size] * 10:.0f}pt}}" for width in natural)
 
@@ -126,7 +126,8 @@ def _tabulars(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[
 
     lines_a_row = 1 if max(natural) <= widest else math.ceil(1.3 * max(natural) / widest)
     rows_a_page = max(PAGE_LINES // lines_a_row, 1)
-    opening = f"{{{size}\\renewcommand{{\\arraystretch}}{{1.2}}\\begin{{tabular}}{{@{{}}{columns}@{{}}}}\n\\hline\n"
+    spacing = rf"\renewcommand{{\arraystretch}}{{1.2}}\setlength{{\tabcolsep}}{{{GAP * 5:.0f}pt}}"
+    opening = f"{{{size}{spacing}\\begin{{tabular}}{{@{{}}{columns}@{{}}}}\n\\hline\n"
     for first in range(0, len(rows), rows_a_page):
         body = "".join(map(line, rows[first : first + rows_a_page]))
         yield f"{opening}{line(header)}\\hline\n{body}\\hline\n\\end{{tabular}}}}\\par"

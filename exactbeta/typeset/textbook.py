@@ -205,7 +205,8 @@ class Textbook(Printer):
         if first.is_Mul or second.is_Mul or isinstance(second, sympy.Piecewise):
             return True
         are_alike = all(is_theta_base(x.args[0] if x.is_Pow else x) for x in (first, second)) and left[0] == right[0]
-        return are_alike or second.is_Rational or right.startswith(r"\frac") or right[:1].isdigit()
+        is_number = second.is_Rational or (first.is_Rational and second.is_Pow and second.base.is_Rational)
+        return are_alike or is_number or right.startswith(r"\frac") or right[:1].isdigit()
 
     def _print_Pow(self, expr: Any, **options: Any) -> str:
         base, exponent = expr.args

@@ -52,7 +52,9 @@ def test_bad_weights(weights):
 
 def test_the_table_states_its_direction_and_keeps_names_as_text():
     comparison = eb.compare_models({"<b>$x$": FAIR, "unknown": UNIFORM}, heads=9, tails=1)
-    assert "512/55" in str(comparison) and "over that of <b>$x$" in str(comparison)
+    assert "55/512" in str(comparison) and "55/512" in str(eb.derive(comparison, "bayes_factor"))
+    verdict = "the data favour “unknown” over “<b>$x$”, by a factor of 9.309"
+    assert verdict in str(comparison) and verdict in str(eb.derive(comparison, "bayes_factor"))
     assert "&lt;b&gt;" in comparison._repr_html_() and "$x$" not in comparison._repr_html_()
 
 

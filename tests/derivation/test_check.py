@@ -30,6 +30,7 @@ from exactbeta.exact import algebra, graph
 from exactbeta.exact.proof.facts import Facts
 from exactbeta.measure import conjugacy
 from exactbeta.testing import assert_derivation, assert_equal
+from exactbeta.typeset import plain
 from tests.statements import survey
 
 a, b, z, N, k, x, t, c = sympy.symbols("a b z N k x t c")
@@ -292,7 +293,9 @@ def test_a_missing_condition_is_named_and_can_be_stated(lhs, rhs, condition, wor
     with pytest.raises(AssertionError, match=f"needs {words}"):
         assert_derivation(Derivation([Step(lhs, rhs, "Because.")]))
     stated = Derivation([Step(lhs, rhs, "Because.", where=[condition])])
-    assert stated.check() == pickle.loads(pickle.dumps(stated)).check() == ("proved",) and "Here" in str(stated)
+    assert stated.check() == pickle.loads(pickle.dumps(stated)).check() == ("proved",) and plain(condition) in str(
+        stated
+    )
 
 
 def test_conditions_carry_forward_from_definitions_only_and_must_leave_some_values():

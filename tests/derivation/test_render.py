@@ -11,13 +11,13 @@ from sympy import Rational
 
 import exactbeta as eb
 from exactbeta import Derivation, Step, theta
-from exactbeta.derivation.render.layout import plain
+from exactbeta.typeset import plain
 
 a, b, x, alpha, beta = sympy.symbols("a b x alpha beta")
 z, N = sympy.symbols("z N", integer=True, nonnegative=True)
 COMMANDS = set(
     """alpha approx begin beta binom cdots displaystyle dots end frac Gamma int le left mathbf mathrm mid pi prime quad
-    right sqrt sum text theta thinspace times ast""".split()  # noqa: SIM905
+    right sqrt sum text theta thinspace times ast ge delta""".split()  # noqa: SIM905
 )
 
 
@@ -27,25 +27,62 @@ def squeezed(text):
 
 def test_the_theorem_reads_like_a_textbook():
     tex = squeezed(eb.derive(eb.infer(eb.beta(alpha, beta), heads=z, trials=N)).latex())
-    assert r"P(D\mid\theta)=\theta^{z}(1-\theta)^{N-z}" in tex
-    assert r"P(D)=\frac{B(\alpha+z,\beta+N-z)}{B(\alpha,\beta)}" in tex
+    assert r"P(D\mid\theta)&=\theta^{z}(1-\theta)^{N-z}" in tex
+    assert r"&=\frac{B(\alpha+z,\beta+N-z)}{B(\alpha,\beta)}" in tex
     assert r"\Gamma(\alpha+\beta+N)" in tex
+
+
+def test_the_main_job_is_four_short_parts_and_a_sentence():
+    worked = eb.derive(eb.infer(eb.beta(3, 3), heads=10, tails=30))
+    *paragraphs, conclusion = str(worked).split("\n\n")
+    assert [text.splitlines()[0] for text in paragraphs] == ["Prior", "Likelihood", "Evidence", "Posterior"]
+    assert conclusion == "So the posterior is beta(13, 33), and P(D) = 2/63272047839 ≈ 3.161 × 10⁻¹¹."
+    assert len(worked) == 10 and str(worked).count("P(D) =") == 2
 
 
 @pytest.mark.parametrize("flips", ["H", "HT", "", "TTTHH"])
 def test_all_three_show_the_same_steps_with_nothing_idle(prior, flips):
     worked = eb.derive(eb.infer(prior, heads=flips.count("H"), tails=flips.count("T")))
-    tex, markdown = worked.latex(), worked.markdown()
+    tex, markdown, lines = worked.latex(), worked.markdown(), [step for step in worked if not step.labels]
     assert not re.search(r"(?<![\d./+-])(?<![+-] )1 \\(times|cdot)|(\\theta|\))\^\{[01]\}|\+ -", tex)
-    displays = re.findall(r"\\begin\{(equation\*|align\*)\}(.*?)\\end\{\1\}", tex, re.DOTALL)
-    blocks = re.findall(r"^\$\$\n(.*?)\n\$\$$", markdown, re.DOTALL | re.MULTILINE)
-    assert len(displays) == len(blocks) == len(worked.steps) == len(str(worked).splitlines()) / 2
-    for (_, display), block in zip(displays, blocks, strict=True):
-        assert squeezed(display).replace("[1.5ex]", "") in squeezed(block)
-        assert set(re.findall(r"\\([a-zA-Z]+)", block)) <= COMMANDS
-        assert not re.search(r"\\[,;!]|\n\n|\n[-+]", block)
+    assert not re.search(r"(?<!\d)[01]!|/B\(1, 1\)(?! I)", str(worked))
+    assert tex.count("&=") == markdown.count("&=") == len(lines)
+    assert set(re.findall(r"\\([a-zA-Z]+)", markdown)) <= COMMANDS
+    assert markdown.isascii() and not re.search(r"\\[,;!]|\n[-+]", markdown)
     assert all(step.reason in str(worked) for step in worked.steps)
     assert worked._repr_markdown_() == markdown
+
+
+def test_numbers_are_spelled_one_way():
+    decimals = eb.derive(eb.infer(eb.beta(3.5, 18.25), heads=6, trials=9))
+    assert "beta(3.5, 18.25)" in decimals.title and not re.search(r"\d/[24]\b", str(decimals))
+    fractions = eb.derive(eb.infer(eb.beta("1/3", 2.5), heads=6, trials=9))
+    assert "beta(1/3, 5/2)" in fractions.title and not re.search(r"\d\.5\b", str(fractions))
+    assert "(1/2)^250" in str(eb.derive(eb.infer(eb.point("1/2"), heads=140, tails=110)))
+
+
+@pytest.mark.parametrize("symbol", ["p", "pi", "π", sympy.Symbol("p"), "p_1"])
+def test_another_letter_takes_the_place_of_theta(prior, symbol):
+    result = eb.infer(prior, "HHT")
+    for options in ({}, {"brief": True}, {"quantity": "sf", "at": 0.3}):
+        worked = eb.derive(result, symbol=symbol, **options)
+        assert not re.search("θ|theta", str(worked) + worked.latex(document=True) + worked.markdown())
+        assert "refuted" not in worked.check()
+
+
+def test_a_posterior_keeps_its_condition():
+    result = eb.infer(eb.beta(3, 3), "HTTT")
+    assert "Var[θ|D] = 6/275" in str(eb.derive(result.posterior, "var"))
+    assert "P(K=1|D) = 24/55" in str(eb.derive(result.posterior.predictive(2), at=1))
+    assert "|D" not in str(eb.derive(eb.beta(4, 6), "var"))
+
+
+def test_a_part_and_a_proportion_of_ones_own():
+    f = sympy.Function("f")(theta)
+    steps = [Step(f, 2 * theta, "Say.", True, part="Start"), Step(f, theta, "So.", proportional=True, part="Start")]
+    worked = Derivation([*steps, Step(f, theta * 2, "W" * 70, part="Start")], conclusion="Done.")
+    lines = ["Start", "f(θ) = 2 θ [Say.]", "∝ θ [So.]", "W" * 70, "f(θ) = 2 θ", "", "Done."]
+    assert [" ".join(line.split()) for line in str(worked).splitlines()] == lines
 
 
 @pytest.mark.parametrize(

@@ -15,11 +15,11 @@ from exactbeta.exact.unevaluated import (
     ONE,
     ZERO,
     beta_of,
+    divided,
     integral,
     kernel,
     limited,
     minus,
-    over,
     plus,
     times,
 )
@@ -47,7 +47,7 @@ def _tails(prior: Prior, i: Any, is_upper: bool, average: Any) -> Any:
     def tail(term: WrittenSlab) -> Any:
         by_heads = _length(term) == term.a  # the sum is then the upper tail
         other, exponents = (term.b, (i, term.b)) if by_heads else (term.a, (term.a, i))
-        each = over(average(*exponents), times(other + i, beta_of(i + 1, other)))
+        each = divided(times(other + i, beta_of(i + 1, other)), average(*exponents))
         total = limited(sympy.Sum, each, (i, ZERO, _length(term) - 1))
         return total if by_heads == is_upper else minus(ONE, total)
 

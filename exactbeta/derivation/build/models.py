@@ -49,7 +49,7 @@ def _evidences(writer: Writer, comparison: Comparison) -> dict[Any, Any]:
             atoms = [times(mass, LIKELIHOOD(x)) for x, mass in prior.atoms]
             betas = [times(term.weight, under_beta(term.a, term.b)) for term in prior.terms]  # type: ignore[misc]
             writer.assume(prior.ranges)
-            writer.define(name, plus(atoms + betas), "its prior is {}", writer.name_of(prior.measure))
+            writer.define(name, plus(atoms + betas), "a {} prior", writer.name_of(prior.measure))
             writer.then(average.closed(), "put in the numbers")
             writer.then(short(value), "work it out")
         else:
@@ -104,4 +104,6 @@ def probabilities(writer: Writer, comparison: Comparison) -> Derivation:
     write_table(writer, j, ["model", *names], (old, likelihood, new), weights, list(evidences.values()), total)
     ranked = sorted(zip(names, shares, strict=True), key=lambda pair: -float(pair[1]))[:FEW]
     listed = joined([phrase(scientific(decimal(share)), f" for “{name}”") for name, share in ranked])
-    return writer.finished(title, phrase(f"the {'highest ' * (len(names) > FEW)}posterior probabilities are ", listed))
+    return writer.finished(
+        title, phrase(f"the {'highest ' * (len(names) > FEW)}posterior probabilities are about ", listed)
+    )

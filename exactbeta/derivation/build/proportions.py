@@ -9,7 +9,7 @@ from exactbeta.derivation.build.written_prior import FEW, Prior, WrittenSlab, de
 from exactbeta.derivation.steps import Derivation
 from exactbeta.exact import ONE as UNIT
 from exactbeta.exact import Exact, theta
-from exactbeta.exact.unevaluated import ONE, Entry, integral, kernel, plus, times
+from exactbeta.exact.unevaluated import ONE, Entry, integral, kernel, times
 from exactbeta.measure import Measure, Piece
 
 
@@ -33,12 +33,7 @@ def _of_density(update: Update) -> None:
     writer.likelihood(update.result.data)
     writer.define(POSTERIOR, times(LIKELIHOOD(theta), prior.pdf), "Bayes' rule", proportional=True)
     terms = [term.tilted(m, n) for term in prior.terms]
-    if prior.is_beta:
-        a, b = (plus([shape, -ONE]) if shape.is_Rational else shape - 1 for shape in (terms[0].a, terms[0].b))
-        a, b = (x if shape is not ONE else shape - 1 for x, shape in ((a, terms[0].a), (b, terms[0].b)))
-        writer.claim(POSTERIOR, kernel(theta, a, b), "add the exponents", proportional=True)
-    else:
-        writer.claim(POSTERIOR, _kernel(prior, terms), "add the exponents", proportional=True)
+    writer.claim(POSTERIOR, _kernel(prior, terms), "add the exponents", proportional=True)
 
 
 def _of_points(update: Update) -> None:

@@ -7,7 +7,17 @@ import sympy
 
 from exactbeta.derivation.build.averages import Average, area_under, integration_rule
 from exactbeta.derivation.build.writer import Writer
-from exactbeta.derivation.build.written_prior import FEW, Prior, WrittenSlab, fresh, in_name, ranges, short, written
+from exactbeta.derivation.build.written_prior import (
+    FEW,
+    Prior,
+    WrittenSlab,
+    fresh,
+    in_name,
+    powers,
+    ranges,
+    short,
+    written,
+)
 from exactbeta.derivation.check import tail_between
 from exactbeta.derivation.steps import Derivation
 from exactbeta.errors import InvalidInput, NoClosedForm
@@ -109,7 +119,8 @@ def tail(writer: Writer, of: Inference | Distribution, at: Any, is_upper: bool) 
     event = f"θ{'>' if is_upper else '≤'}{in_name(x, writer.notation.plain)}"
     inside = [i for i, (atom, _) in enumerate(prior.atoms) if (Exact(atom) > point) == is_upper]
     ends = (x, ONE) if is_upper else (ZERO, x)
-    definition = plus([*_chances(writer, prior, inside), *[integral(prior.pdf, *ends)] * bool(prior.terms)])
+    has_area = bool(prior.terms) and ends[0] != ends[1]
+    definition = plus([*_chances(writer, prior, inside), *[integral(prior.pdf, *ends)] * has_area])
     writer.part = "Tail"
     name = sympy.Symbol(prior.named(event))
     writer.define(name, definition, f"the mass {'above' if is_upper else 'up to'} {{}}", x)
@@ -156,7 +167,7 @@ def _as_binomial(writer: Writer, term: WrittenSlab, x: Any, is_upper: bool) -> N
     flips = term.a + term.b - 1
     if term.a.is_Integer and term.b.is_Integer and term.b is not ONE and flips <= BINOMIAL_TERMS and x not in (0, 1):
         k = fresh("kjh", writer.symbols, integer=True, nonnegative=True)
-        chance = times(sympy.binomial(flips, k, evaluate=False), kernel(x, k, flips - k))
+        chance = times(sympy.binomial(flips, k, evaluate=False), powers(x, k, flips - k))
         counts = (ZERO, term.a - 1) if is_upper else (term.a, flips)
         writer.then(limited(sympy.Sum, chance, (k, *counts)), "a binomial tail, for whole shapes")
 

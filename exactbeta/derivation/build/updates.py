@@ -44,14 +44,14 @@ def posterior_in_words(writer: Writer, posterior: Measure) -> str:
     if len(parts) == 1 and (posterior.slab is None or posterior.slab.q == (1,)):
         name = component_name(parts[0][1], writer.notation)
         return phrase("the posterior is ", "all at " * (posterior.slab is None), name)
-    is_nameable = all(slab.q == (1,) for _, slab in posterior.slabs) and not posterior.symbols
+    is_nameable = all(slab.is_plain for _, slab in posterior.slabs) and not posterior.symbols
     if len(parts) > NAMED or not is_nameable:
         return f"the posterior has the {'density' if not posterior.atoms else 'probabilities'} above"
     shares = (
         phrase(scientific(decimal(mass / posterior.norm)), " on ", component_name(piece, writer.notation))
         for mass, piece in parts
     )
-    return phrase("the posterior puts weight ", joined(list(shares)))
+    return phrase("the posterior puts a weight of about ", joined(list(shares)))
 
 
 class Update:

@@ -48,7 +48,9 @@ def written(x: Exact) -> Any:
 
 
 def powers(x: Any, m: Any, n: Any) -> Any:
-    """x^m (1 - x)^n, as one power where the two bases are the same."""
+    """x^m (1 - x)^n, as one power where the two bases are the same, and as a number where one is 0."""
+    if x in (ZERO, ONE) and m.is_Integer and n.is_Integer:
+        return ONE if (m if x is ZERO else n) is ZERO else ZERO
     return power(x, m + n) if x == sympy.S.Half else kernel(x, m, n)
 
 
