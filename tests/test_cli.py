@@ -41,6 +41,14 @@ def python(*arguments, stdout=subprocess.PIPE, **variables):
     return subprocess.run([sys.executable, *arguments], stdout=stdout, stderr=subprocess.PIPE, env=environment)
 
 
+def test_the_brief_solution_and_equal_tails(tmp_path, capsys):
+    options = "--prior", "1", "1", "--heads", "0", "--tails", "0", "--brief", "--interval", "Equal"
+    assert main([*options, "--latex", str(tmp_path / "brief.tex")]) == 0
+    printed = capsys.readouterr().out
+    assert "95% equal-tailed" in printed and "[0.02500, 0.9750]" in printed and "∝" in printed
+    assert r"\propto" in (tmp_path / "brief.tex").read_text()
+
+
 def test_the_main_job_writes_the_same_files_in_every_process(folder):
     done = python("-m", "exactbeta", *JOB, "--plot", "coin.svg", "--latex", "coin.tex", PYTHONIOENCODING="ascii")
     assert (done.returncode, done.stderr) == (0, b"")

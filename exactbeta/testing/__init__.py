@@ -9,6 +9,7 @@ from typing import Any
 from exactbeta.derivation import Derivation, equation
 from exactbeta.derivation.check import checker, read_relations
 from exactbeta.errors import InvalidInput
+from exactbeta.exact.unevaluated import is_theta
 from exactbeta.testing.answers import is_in_theta, read_answer
 from exactbeta.testing.densities import density_fault
 from exactbeta.testing.digits import digits_fault
@@ -81,8 +82,9 @@ def assert_density(expr: Any, *, where: Any = ()) -> None:
 def assert_derivation(derivation: Derivation, *, ends_on: Any = None, where: Any = ()) -> None:
     """Check that every step is given or proved and that some step is proved, and name the first that is not.
 
-    With `ends_on`, the last step must be proved, and its right side must be equal to that result. The
-    derivation's own names and relations don't apply to the result; `where` lists any that may be assumed for it.
+    With `ends_on`, the last step must be proved, and its right side must be equal to that result; or, if
+    the step is a proportion, be proportional to it. The derivation's own names and relations don't apply to the result;
+    `where` lists any that may be assumed for it.
 
     >>> import exactbeta as eb
     >>> import sympy
@@ -114,10 +116,10 @@ def assert_derivation(derivation: Derivation, *, ends_on: Any = None, where: Any
     last = derivation.steps[-1]
     if verdicts[-1] != "proved" or any(step.given and step.lhs == last.rhs for step in derivation):
         raise AssertionError("the derivation ends on a definition, so it does not reach a result")
-    if last.proportional and not is_in_theta(read_answer(ends_on, "ends_on")):
-        raise AssertionError(
-            "the derivation ends on a proportion, which settles a distribution or a kernel, not a value"
-        )
+    if last.proportional:
+        is_throughout = is_theta(checker.variable_of(last.lhs)) and not any(map(is_in_theta, last.where))
+        if not (is_throughout and is_in_theta(read_answer(ends_on, "ends_on"))):
+            raise AssertionError("the derivation ends on a proportion, which settles a kernel in θ and not a value")
     result = checker.spelled_out(derivation.steps, last.rhs)
     if fault := equality_fault(result, ends_on, last.proportional, read_relations(where)):
         raise AssertionError(f"the derivation does not end on the result: {fault}")

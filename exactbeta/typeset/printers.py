@@ -38,9 +38,6 @@ class Plain(Textbook, StrPrinter):  # type: ignore[misc]
     def _print_Abs(self, expr: Any) -> str:
         return f"|{self._print(expr.args[0])}|"
 
-    def _print_Infinity(self, expr: Any) -> str:
-        return "∞"
-
 
 class Tex(Textbook, LatexPrinter):  # type: ignore[misc]
     signs = {  # noqa: RUF012
@@ -75,6 +72,9 @@ class Tex(Textbook, LatexPrinter):  # type: ignore[misc]
         otherwise = r"\text{otherwise}"
         lines = (rf"\displaystyle {value} & {test or otherwise}" for value, test in branches)
         return r"\begin{cases} " + r" \\[1.5ex] ".join(lines) + r" \end{cases}"
+
+    def _print_Basic(self, expr: Any) -> str:
+        return self._call(self.name(type(expr).__name__), expr.args) if expr.args else self.name(str(expr))
 
     def _deal_with_super_sub(self, string: str, style: str = "plain") -> str:
         return self.name(string)

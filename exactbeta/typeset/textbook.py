@@ -274,6 +274,12 @@ class Textbook(Printer):
     def _print_Pi(self, expr: Any) -> str:
         return self.name("π")
 
+    def _print_Infinity(self, expr: Any) -> str:
+        return self.name("∞")
+
+    def _print_NegativeInfinity(self, expr: Any) -> str:
+        return "-" + self.name("∞")
+
     def _print_Exp1(self, expr: Any) -> str:
         return "e"
 

@@ -44,7 +44,30 @@ def test_a_name_known_up_to_a_constant_is_only_a_factor_in_a_proportion():
     assert verdict(prior_of, theta, False) == verdict(prior_of, 2 * theta, False) == "undecided"
     assert verdict(prior_of + 1, theta + 1) == verdict(theta**prior_of, theta**theta) == "undecided"
     with pytest.raises(AssertionError, match="not a value"):
-        assert_derivation(Derivation([Step(a**2 + 1, 1, "", proportional=True)]), ends_on="5/84")
+        assert_derivation(Derivation([Step(2, 1, "", proportional=True)]), ends_on="5/84")
+
+
+def test_a_proportion_is_judged_in_its_own_variable_or_not_at_all():
+    f, named, shifted = sympy.Function("f"), sympy.Symbol("p(x)"), theta - sympy.Rational(3, 4)
+    cancelled = sympy.Add(shifted, sympy.log(shifted), -sympy.log(shifted), evaluate=False)
+
+    def proportion(lhs, rhs, *definitions, **options):
+        steps = [Step(*pair, "", True) for pair in definitions]
+        return Derivation([*steps, Step(lhs, rhs, "", proportional=True, **options)])
+
+    doubtful = [
+        proportion(f(x), sympy.exp(5 * x), (f(a), sympy.exp(a)), (x, 2 * a)),
+        proportion(theta * sympy.Symbol("L(θ;D)", positive=True), theta),
+        proportion(named, sympy.exp(2 * x), (named, sympy.exp(x))),
+        proportion(sympy.exp(x), 1),
+        proportion(sympy.Symbol("posterior"), theta**2, given=True),
+        proportion(cancelled, abs(shifted)),
+    ]
+    assert {worked.check()[-1] for worked in doubtful} == {"undecided"}
+    in_x = proportion(f(x), sympy.exp(theta), (f(x), 2))
+    for worked in (in_x, proportion(2 * theta**2, theta**2, where=[theta < 0.5])):
+        with pytest.raises(AssertionError, match="ends on a proportion"):
+            assert_derivation(worked, ends_on=worked.steps[-1].rhs)
 
 
 def test_the_mean_is_a_weighted_average():

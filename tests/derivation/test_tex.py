@@ -59,6 +59,29 @@ def test_a_million_flips_fit_two_pages(prior, pages):
     assert pages(eb.derive(eb.infer(prior(), heads=400_000, tails=600_000)).latex(document=True)) <= 2
 
 
+ONE_PAGE = {
+    "main job": lambda: eb.infer(eb.beta(3, 3), heads=10, tails=30),
+    "mixture": lambda: eb.infer(eb.mixture([(0.3, eb.beta(2, 8)), (0.7, eb.beta(8.5, 2))]), heads=10, tails=30),
+    "grid": lambda: eb.infer(eb.discrete({Fraction(i, 10): 1 for i in range(11)}), heads=3, tails=9),
+    "Bayes factor": lambda: eb.compare_models({"a": eb.beta(3.5, 8.5), "b": eb.beta(8.5, 3.5)}, heads=6, trials=9),
+}
+
+
+@pytest.mark.parametrize("name", ONE_PAGE)
+def test_an_exercise_fits_one_page(name, pages):
+    assert pages(eb.derive(ONE_PAGE[name]()).latex(document=True)) == 1
+
+
+def test_fragments_fit_a_plain_article(prior, pages):
+    result, pair = eb.infer(prior, heads=10, tails=30), (prior, eb.beta(4, 6))
+    models = eb.compare_models({"mine & 50%": prior, "W" * 40: eb.point(0.5)}, heads=10, tails=30)
+    worked = [eb.derive(result), eb.derive(result, brief=True), eb.derive(result, "sf", at=0.3), eb.derive(pair)]
+    worked += [eb.derive(models, name) for name in ("bayes_factor", "probabilities")]
+    tables = [result.summary(digits=30), result.table(), models, eb.infer_running(prior, "HT" * 25).summary()]
+    body = "".join(each.latex() for each in (*worked, *tables))
+    assert pages(rf"\documentclass{{article}}\usepackage{{amsmath}}\begin{{document}}{body}\end{{document}}") < 20
+
+
 def test_awkward_text_and_long_formulas(pages):
     names = [
         "50% & $5_a^b #1 {x} ~ \\end{document} <|> [y]",
@@ -83,4 +106,4 @@ def test_awkward_text_and_long_formulas(pages):
     steps += [Step(formula, formula, "A long formula.") for formula in formulas]
     models = {names[0]: eb.beta(1, 1), names[1]: eb.point(0.5)}
     comparison = eb.derive(eb.compare_models(models, "HHT"), "bayes_factor")
-    assert pages(latex_document([Derivation(steps, title=" ".join(names)), comparison, Derivation([])])) < 15
+    assert pages(latex_document([Derivation(steps, title=" ".join(names)), comparison, Derivation([]), *names])) < 15

@@ -260,6 +260,11 @@ def test_text_with_two_readings_is_neither_passed_nor_failed(answer, expected):
         assert_equal(answer, expected)
 
 
+def test_a_single_point_that_moves_refutes_no_density():
+    with pytest.raises(AssertionError, match="could not decide"):
+        assert_equal(sympy.Piecewise((2 * theta, sympy.Ne(theta, a)), (0, True)), eb.beta(2, 1))
+
+
 def test_names_and_numbers_are_read_whole():
     p_hat, n1x = sympy.symbols("p_hat n1x")
     assert_equal("2 p_hat n1x", 2 * p_hat * n1x)

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 import sympy
 
 from exactbeta import limits
-from exactbeta.derivation.check.as_printed import as_meant, rounded_float, shadows_a_constant
+from exactbeta.derivation.check.as_printed import as_meant, hides, rounded_float, shadows_a_constant
 from exactbeta.derivation.check.closed_forms import Closer
 from exactbeta.derivation.check.definitions import OUT_OF_REACH, Definitions, parameter_of
 from exactbeta.derivation.check.derivatives import derivative
@@ -75,6 +75,11 @@ def findings(steps: Iterable[Statement]) -> Iterator[Finding]:
         yield judge.step(step.lhs, step.rhs, step.given, step.where, step.proportional)
 
 
+def variable_of(lhs: Any) -> Any:
+    """The variable of a proportion: the x of a left side such as f(x), and otherwise θ."""
+    return parameter_of(lhs) or theta
+
+
 def spelled_out(steps: Iterable[Statement], expr: Any) -> Any:
     """The formula with the definitions of these steps put in."""
     definitions = Definitions()
@@ -112,10 +117,11 @@ class _Judge:
             lhs, rhs, *where = map(as_meant, (lhs, rhs, *where))
             if self.definitions.note(lhs, rhs, given, where, proportional):
                 return Finding("given")
-            x, where = parameter_of(lhs) or theta, [*self.definitions.where, *where]
+            x, where = variable_of(lhs), [*self.definitions.where, *where]
             self.definitions.check_constants([lhs, rhs], where, x if proportional else None)
             if proportional:
                 sides = tuple(map(self.definitions.put_in, (lhs, rhs)))
+                self._check_variable(x, lhs, given, sympy.Tuple(lhs, rhs, *sides))
             else:
                 sides = _differentiated_if_indefinite(lhs, rhs, self.definitions)
             lhs, rhs, *where = unified(*sides, *map(self.definitions.put_in, where))
@@ -124,12 +130,21 @@ class _Judge:
             return self.proportional(lhs, rhs, where, x) if proportional else self._judged(lhs, rhs, where)
         return Finding("undecided")
 
+    def _check_variable(self, x: Any, lhs: Any, given: bool, forms: Any) -> None:
+        """Refuse a proportion that may have been meant in another variable, as everything else is a constant."""
+        names = {name_of(symbol) for symbol in forms.free_symbols}
+        is_other_function = lhs.is_Symbol and (given or "(" in lhs.name)
+        if is_other_function or name_of(x) in self.definitions.written or (names and name_of(x) not in names):
+            raise Unprovable
+
     def proportional(self, lhs: Any, rhs: Any, where: Sequence[Any], variable: Any) -> Finding:
         """f ∝ g where f(x) g(t) = f(t) g(x), for some t at which both are positive; or where f = g."""
         twins = (
             part for part in parts(lhs, rhs, *where) if part.is_Symbol and identity_of(part) == identity_of(variable)
         )
         x = next(twins, variable)
+        if any(hides(part, x) for part in parts(lhs, rhs)):
+            raise Unprovable
         facts = within_ranges(domain([lhs, rhs], where), lhs, rhs)
         stated = [claim for relation in where for claim in claims_of(relation)]
         indices = [sympy.Integer(i) for i in range(1, LISTED + 1) if x.is_integer]
@@ -137,6 +152,7 @@ class _Judge:
             f, g = (self._value_at(side, x, t, facts) for side in (lhs, rhs))
             # A point that is in range only for some values of the other symbols would leave the rest unclaimed.
             is_in_range = all(facts.shows(kind, replaced(formula, {x: t})) for kind, formula in facts.claims)
+            is_in_range &= all(facts.is_positive(part.args[0]) for part in parts(f, g) if isinstance(part, sympy.log))
             if is_in_range and sympy.check_assumptions(t, x) and facts.is_positive(g):
                 if facts.is_nonpositive(f):
                     return Finding("refuted", (f, g), {})
@@ -169,7 +185,9 @@ class _Judge:
             return [*known, *_divisors_in_series(lhs, rhs), *scope.needs]
 
         finding = _judge_closed(sides[0], sides[1], proof, claims)
-        if finding.verdict == "refuted" and shadows_a_constant(lhs, rhs):
+        if finding.verdict == "refuted" and (
+            shadows_a_constant(lhs, rhs) or (self.almost and _has_moving_cut(lhs, rhs))
+        ):
             return Finding("undecided")
         if finding.verdict == "refuted" or (finding.verdict == "proved" and not scope.needs):
             return finding
@@ -207,6 +225,12 @@ def _divisors_in_series(*sides: Any) -> Iterator[Claim]:
             is_fixed = power.base.free_symbols and power.base.free_symbols <= free
             if is_fixed and not contains(power.base, Entry, sympy.Integral, sympy.Product, sympy.Sum):
                 yield "nonzero", power.base
+
+
+def _has_moving_cut(*sides: Any) -> bool:
+    """Whether a case ends at a θ that depends on other symbols, so that a counterexample may be a single point."""
+    relations = (part.free_symbols for part in parts(*sides) if part.is_Relational)
+    return any(len(symbols) > 1 and any(map(is_theta, symbols)) for symbols in relations)
 
 
 def _is_evaluable(claim: Claim) -> bool:
