@@ -2,7 +2,7 @@
 
 from exactbeta.errors import NoClosedForm
 from exactbeta.exact import ONE, ZERO, Exact, dot, is_whole, rough, same
-from exactbeta.measure import SAME, Line, Measure, Slab, against_cdfs, exceeds, is_ahead, oriented
+from exactbeta.measure import SAME, Line, Measure, Slab, against_cdfs, exceeds, is_ahead, is_symmetric, oriented
 
 SUMMED_PAIRS = 64
 
@@ -19,7 +19,7 @@ def tied(x: Measure, y: Measure, line: Line = SAME) -> Exact:
 
 def above(x: Measure, y: Measure, line: Line = SAME) -> Exact:
     """P(Y < line(X)). The likelier order is held as one minus the other, so that both keep their digits."""
-    if same(line, SAME) and (same(x, y) or (x.is_symmetric and y.is_symmetric)):
+    if same(line, SAME) and (same(x, y) or (is_symmetric(x) and is_symmetric(y))):
         return (1 - tied(x, y)) / 2
     if same(line.slope, ONE):
         x, y = oriented(x, y)

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from exactbeta.exact import ZERO, Exact, ordered
 from exactbeta.lazy import lazy
-from exactbeta.measure.pieces import Atom, Part
+from exactbeta.measure.pieces import Part, atoms_in
 
 
 class Atoms:
@@ -15,8 +15,7 @@ class Atoms:
     def __init__(self, parts: Iterable[Part]) -> None:
         self.points: list[Exact] = []
         self.masses: list[Exact] = []
-        found = [(piece.x, mass) for mass, piece in parts if isinstance(piece, Atom)]
-        for x, mass in ordered(found, lambda atom: atom[0]):
+        for x, mass in ordered(atoms_in(parts), lambda atom: atom[0]):
             if self.points and x == self.points[-1]:
                 self.masses[-1] += mass
             else:

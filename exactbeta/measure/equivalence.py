@@ -3,16 +3,14 @@
 from exactbeta.exact import Exact, as_number, same, theta
 from exactbeta.exact.kernels import cells
 from exactbeta.measure.measure import Measure
-from exactbeta.measure.pieces import Atom
 
 
 def equivalent(first: Measure, second: Measure) -> bool:
     """The same atoms, and the same density between every two breaks, however they are split into pieces."""
     if same(first, second):
         return True
-    one, other = first.single, second.single
-    if isinstance(one, Atom) and isinstance(other, Atom):
-        return one.x == other.x
+    if first.single and second.single and not (first.slab or second.slab):
+        return first.single.parameters == second.single.parameters
     if first.slab and second.slab:
         return first.slab.q == second.slab.q and first.slab.data == second.slab.data
     mine, theirs = first.merged, second.merged

@@ -1,11 +1,11 @@
 """Many atoms with short rational points and masses, updated all at once."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from exactbeta.exact import Column, Exact, column, is_whole
+from exactbeta.lazy import lazy
 from exactbeta.measure.conjugacy import exact_update
-from exactbeta.measure.pieces import Atom, Part
+from exactbeta.measure.pieces import Part, atoms_in
 
 FEWEST_POINTS, MOST_BITS = 12, 4096
 
@@ -28,9 +28,13 @@ class Grid(NamedTuple):
         return terms.total()
 
 
-def grid_of(parts: Sequence[Part]) -> Grid | None:
-    atoms = [piece.x for _, piece in parts if isinstance(piece, Atom)]
-    if len(atoms) < max(len(parts), FEWEST_POINTS):
-        return None
-    points, masses = column(atoms), column([mass for mass, _ in parts])
-    return Grid(points, masses) if points and masses else None
+class Seeds(tuple[Part, ...]):
+    """The parts that a measure started from. All of its updates share them, and so their grid."""
+
+    @lazy
+    def grid(self) -> Grid | None:
+        atoms = atoms_in(self)
+        if len(atoms) < max(len(self), FEWEST_POINTS):
+            return None
+        points, masses = column([x for x, _ in atoms]), column([mass for _, mass in atoms])
+        return Grid(points, masses) if points and masses else None

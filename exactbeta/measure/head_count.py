@@ -26,6 +26,7 @@ from exactbeta.measure.measure import Measure
 from exactbeta.measure.overlap import exceeds
 from exactbeta.measure.pieces import Atom, Piece, Slab
 from exactbeta.measure.quantiles import normal_score, rough_std
+from exactbeta.measure.symmetry import is_symmetric, upright
 
 CHAIN = 256  # a run of the recurrence starts afresh this often, so that no answer holds on to a long one
 SUMMED_FLIPS = 40  # up to this many flips a tail is the sum of its terms
@@ -43,7 +44,7 @@ class HeadCount:
         return self.flips * self.measure.mean
 
     def var(self) -> Exact:
-        within = self.flips * self.measure.upright.expect(lambda piece: piece.tilted(ONE, ONE)[0])
+        within = self.flips * upright(self.measure).expect(lambda piece: piece.tilted(ONE, ONE)[0])
         return within + self.flips**2 * self.measure.var
 
     def _is_impossible(self, k: Exact) -> bool:
@@ -61,9 +62,9 @@ class HeadCount:
         terms: dict[Piece, Exact] = {}
 
         def term(piece: Piece) -> Exact:
-            if continues_run and isinstance(piece, Slab) and piece.is_plain:
-                tails = n - k
-                terms[piece] = step(before[piece], (tails + 1) / k * evidence_step()(piece.a, piece.b, k - 1, tails))
+            if continues_run and piece.is_beta:
+                (a, b), tails = piece.parameters, n - k
+                terms[piece] = step(before[piece], (tails + 1) / k * evidence_step()(a, b, k - 1, tails))
             else:
                 terms[piece] = _term(piece, n, k)
             return terms[piece]
@@ -84,7 +85,7 @@ class HeadCount:
             k = sympy.Dummy("k", integer=True, nonnegative=True)
             limits = (k, x.expr + 1, n.expr) if upper else (k, 0, x.expr)
             return Exact(sympy.Sum(self.pmf(Exact(k)).expr, limits))
-        if n > SUMMED_FLIPS and 2 * x + 1 == n and self.measure.is_symmetric:
+        if n > SUMMED_FLIPS and 2 * x + 1 == n and is_symmetric(self.measure):
             return HALF
         self._last_tail[upper] = tail = self.measure.expect(lambda piece: _piece_tail(piece, n, x, upper))
         return tail

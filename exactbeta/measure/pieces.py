@@ -4,9 +4,9 @@
 the mass that is left, and the piece made normal again.
 """
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import sympy
 
@@ -20,6 +20,7 @@ class Atom:
     """All of the mass at one point."""
 
     x: Exact
+    is_beta: ClassVar[bool] = False
 
     @property
     def fingerprint(self) -> Hashable:
@@ -33,6 +34,10 @@ class Atom:
     @property
     def support(self) -> tuple[Exact, Exact]:
         return self.x, self.x
+
+    def substituted(self, value: Callable[[Exact, str], Exact]) -> "Atom":
+        """The piece with a new value for each parameter, given the old one and its name."""
+        return Atom(value(self.x, "x"))
 
     def tilted(self, m: Exact, n: Exact) -> tuple[Exact, "Atom"]:
         return exact_update().powers(self.x, m, n), self
@@ -64,12 +69,19 @@ class Slab(Kernel):
     """A density proportional to q(θ) θ^(a-1) (1-θ)^(b-1) on [lo, hi]."""
 
     @property
+    def is_beta(self) -> bool:
+        return self.is_plain
+
+    @property
     def parameters(self) -> tuple[Exact, ...]:
         return self.a, self.b
 
     @property
     def support(self) -> tuple[Exact, Exact]:
         return self.lo, self.hi
+
+    def substituted(self, value: Callable[[Exact, str], Exact]) -> "Slab":
+        return Slab(value(self.a, "a"), value(self.b, "b"), self.lo, self.hi, self.q)
 
     def surviving(self, m: Exact, n: Exact) -> Exact:
         return ONE
@@ -115,6 +127,15 @@ class Slab(Kernel):
 Piece = Atom | Slab
 Part = tuple[Exact, Piece]
 """A mass and its piece."""
+
+
+def atoms_in(parts: Iterable[Part]) -> list[tuple[Exact, Exact]]:
+    """The point and the mass of each atom."""
+    return [(piece.x, mass) for mass, piece in parts if isinstance(piece, Atom)]
+
+
+def slabs_in(parts: Iterable[Part]) -> list[tuple[Exact, Slab]]:
+    return [(mass, piece) for mass, piece in parts if isinstance(piece, Slab)]
 
 
 def numbers_in(parts: Iterable[Part]) -> list[Exact]:

@@ -11,6 +11,7 @@ from exactbeta.errors import NoClosedForm
 from exactbeta.exact import HALF, Exact, is_zero, rough, same
 from exactbeta.exact.kernels import AreaInverse, Inverse, covering, is_root, solved_by
 from exactbeta.measure.measure import Measure
+from exactbeta.measure.symmetry import is_symmetric, leans_high
 
 
 class Invertible(Protocol):
@@ -104,7 +105,7 @@ def quantile(measure: Measure, p: Exact) -> Exact:
             return ((1 - p) * _power(slab.lo, slab.a) + p * slab.hi**slab.a) ** (1 / slab.a)
         if is_zero(slab.a - 1):
             return 1 - ((1 - p) * (1 - slab.lo) ** slab.b + p * _power(1 - slab.hi, slab.b)) ** (1 / slab.b)
-    if same(p, HALF) and slab and measure.is_symmetric:
+    if same(p, HALF) and slab and is_symmetric(measure):
         return HALF
     if p.is_symbolic or (measure.symbols and not (is_zero(p) or is_zero(1 - p))):
         raise NoClosedForm("this quantile has no closed form, so it needs numbers in place of the symbols")
@@ -113,11 +114,11 @@ def quantile(measure: Measure, p: Exact) -> Exact:
         return lo
     if all(kernel.is_flat for _, kernel in covering(measure.density.terms, lo, hi)):
         return lo + (p - measure.cdf(lo)) / measure.pdf((lo + hi) / 2)
-    if same(p, HALF) and measure.is_symmetric:
+    if same(p, HALF) and is_symmetric(measure):
         return HALF
-    if measure.leans_high:
+    if leans_high(measure):
         return 1 - _root(measure.mirrored, 1 - p, 1 - hi, 1 - lo)
-    if p > HALF and measure.is_symmetric:
+    if p > HALF and is_symmetric(measure):
         return 1 - _root(measure, 1 - p, 1 - hi, 1 - lo)
     return _root(measure, p, lo, hi)
 

@@ -8,10 +8,13 @@ from typing import NamedTuple
 
 from exactbeta.errors import InvalidInput, NoClosedForm, Undecided
 from exactbeta.exact import HALF, ONE, ZERO, Exact, distinct, is_zero, ordered, same, total
-from exactbeta.exact.kernels import Cut, Kernel, Peak, Segment, cut_of, peak_of
+from exactbeta.exact.kernels import Cut, Kernel, Peak, Segment, cut_of, peak_of, symmetrised
+from exactbeta.exact.kernels import segments as monotone_segments
 from exactbeta.measure.measure import Measure
+from exactbeta.measure.mixture import once_each
 from exactbeta.measure.pieces import Slab
 from exactbeta.measure.quantiles import quantile
+from exactbeta.measure.symmetry import is_symmetric, leans_high
 
 Interval = tuple[Exact, Exact]
 MODE_MASS = Exact("0.95")  # an atom outside the region of this mass is too light to be the mode
@@ -49,13 +52,20 @@ def _prominent_atoms(measure: Measure) -> list[tuple[Exact, Exact]]:
 
 
 def _peak(measure: Measure) -> Exact:
-    if measure.leans_high:
+    if leans_high(measure):
         return _highest([(height, 1 - x) for height, x in _tops(measure.mirrored)])
     return _highest(_tops(measure))
 
 
+@once_each
+def _segments(measure: Measure) -> list[Segment]:
+    """The intervals on which the density only rises, only falls or is flat."""
+    found = monotone_segments(measure.density.terms)
+    return symmetrised(found) if is_symmetric(measure) else found
+
+
 def _tops(measure: Measure) -> list[tuple[Exact, Exact]]:
-    ends = ((s, x) for s in measure.segments for x in ([s.peak] if s.direction else [s.lo, s.hi]))
+    ends = ((s, x) for s in _segments(measure) for x in ([s.peak] if s.direction else [s.lo, s.hi]))
     return list({(s.top.fingerprint, x.fingerprint): (s.top, x) for s, x in ends}.values())
 
 
@@ -84,7 +94,7 @@ def highest_density(measure: Measure, mass: Exact) -> list[Interval]:
         return _continuous(measure, mass)
     if not measure.slabs:
         return [(points[i], points[i]) for i in _heaviest(masses, mass * measure.norm)]
-    return _reflected(_with_atoms(measure.mirrored, mass)) if measure.leans_high else _with_atoms(measure, mass)
+    return _reflected(_with_atoms(measure.mirrored, mass)) if leans_high(measure) else _with_atoms(measure, mass)
 
 
 def _with_atoms(measure: Measure, mass: Exact) -> list[Interval]:
@@ -149,10 +159,10 @@ def known_mass(measure: Measure, lo: Exact, hi: Exact) -> Exact | None:
     if level is None or measure.symbols or not measure.slabs:
         return None
     kernels, share = level
-    if measure.leans_high:
+    if leans_high(measure):
         measure, lo, hi = measure.mirrored, 1 - hi, 1 - lo
     density = Measure(measure.slabs) if measure.atoms else measure
-    ours = {slab for _, slab in (density.mirrored if density.leans_high else density).slabs}
+    ours = {slab for _, slab in (density.mirrored if leans_high(density) else density).slabs}
     if ours != kernels or not same(tuple(_continuous(density, share)), ((lo, hi),)):
         return None
     if density is measure:
@@ -183,10 +193,10 @@ def _heaviest(masses: list[Exact], needed: Exact) -> list[int]:
 
 
 def _continuous(measure: Measure, mass: Exact) -> list[Interval]:
-    if measure.leans_high:
+    if leans_high(measure):
         return _reflected(_level_set(measure.mirrored, mass))
     region = _level_set(measure, mass)
-    if not measure.is_symmetric:
+    if not is_symmetric(measure):
         return region
     left = [(lo, min(hi, HALF)) for lo, hi in region if lo < HALF]
     return joined(left + _reflected(left))
@@ -202,12 +212,12 @@ def _level_set(measure: Measure, mass: Exact) -> list[Interval]:
         ends = Peak(slab.a, slab.b, 1 - mass).ends()
         if ends is not None:
             return [ends]
-    segments = measure.segments
+    segments = _segments(measure)
     lo, hi = segments[0].lo, segments[-1].hi
     # With one slope, or one symmetric peak, the ends are quantiles, and so are exact where those are.
     if len(segments) == 1 and segments[0].direction:
         return [(quantile(measure, 1 - mass), hi) if segments[0].direction > 0 else (lo, quantile(measure, mass))]
-    if [segment.direction for segment in segments] == [1, -1] and measure.is_symmetric:
+    if [segment.direction for segment in segments] == [1, -1] and is_symmetric(measure):
         start = quantile(measure, (1 - mass) / 2)
         return joined([(start, segments[0].hi), (segments[1].lo, 1 - start)])
 

@@ -5,8 +5,10 @@ from typing import Any
 
 from exactbeta.errors import ImpossibleData, InvalidInput
 from exactbeta.exact import Bindings, Exact, is_zero, naming, put_in, remaining, unwrapped
-from exactbeta.measure import Atom, Measure, Piece, Slab
+from exactbeta.measure import Measure
 from exactbeta.model import arguments
+
+PARAMETER_CHECKS = {"x": arguments.probability, "a": arguments.positive, "b": arguments.positive}
 
 
 def put(number: Exact, values: Bindings, check: Callable[[Any, str], Exact], name: str) -> Exact:
@@ -20,15 +22,11 @@ def bound_counts(heads: Exact, tails: Exact, values: Bindings) -> tuple[Exact, E
     return put(heads, values, arguments.weight, "heads"), put(tails, values, arguments.weight, "tails")
 
 
-def _bound_piece(piece: Piece, values: Bindings) -> Piece:
-    if isinstance(piece, Atom):
-        return Atom(put(piece.x, values, arguments.probability, "x"))
-    a, b = put(piece.a, values, arguments.positive, "a"), put(piece.b, values, arguments.positive, "b")
-    return Slab(a, b, piece.lo, piece.hi, piece.q)
-
-
 def bound_measure(measure: Measure, values: Bindings) -> Measure:
-    pieces = [_bound_piece(piece, values) for _, piece in measure.seeds]
+    def parameter(number: Exact, name: str) -> Exact:
+        return put(number, values, PARAMETER_CHECKS[name], name)
+
+    pieces = [piece.substituted(parameter) for _, piece in measure.seeds]
     masses = [put(mass, values, arguments.weight, "weight") for mass, _ in measure.seeds]
     if all(map(is_zero, masses)):
         raise InvalidInput("with these values every weight is zero; at least one must be positive")
