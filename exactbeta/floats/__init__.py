@@ -18,10 +18,11 @@ from exactbeta.floats.draws import draw
 from exactbeta.floats.head_counts import FloatCounts
 from exactbeta.floats.logs import log_powers
 from exactbeta.floats.parse_arrays import is_missing, is_narrow
+from exactbeta.floats.pieces import Evaluate
 from exactbeta.floats.quantiles import Quantiles
 
 __all__ = [
-    "Curve", "FloatCounts", "FloatMeasure", "Floats", "Quantiles", "at_binary_values", "draw", "each", "fits",
-    "from_mpf", "in_blocks", "is_missing", "is_narrow", "log_powers", "nearest", "parse_arrays", "read_beside",
-    "read_narrow", "sweeps", "to_mpf",
+    "Curve", "Evaluate", "FloatCounts", "FloatMeasure", "Floats", "Quantiles", "at_binary_values", "draw", "each",
+    "fits", "from_mpf", "in_blocks", "is_missing", "is_narrow", "log_powers", "nearest", "parse_arrays",
+    "read_beside", "read_narrow", "sweeps", "to_mpf",
 ]  # fmt: skip

@@ -17,35 +17,9 @@ from exactbeta.exact.kernels import value_at
 from exactbeta.floats.arrays import Sums, in_blocks
 from exactbeta.floats.conversion import Floats, Remembered
 from exactbeta.floats.density import Curve
-from exactbeta.floats.quadrature import Panels
+from exactbeta.floats.quadrature import FloatSlab
 from exactbeta.lazy import lazy
-from exactbeta.measure import Measure, Slab
-
-
-class FloatSlab:
-    """A slab with its probability. Its panels are made when a point first falls inside it."""
-
-    def __init__(self, weight: float, slab: Slab) -> None:
-        self.weight, self.slab, self.lo, self.hi = weight, slab, float(slab.lo), float(slab.hi)
-
-    @lazy
-    def panels(self) -> Panels:
-        return Panels(self.slab)
-
-    def tail(self, x: Floats, upper: bool) -> Floats:
-        shares = (x < self.hi if upper else x >= self.hi).astype(np.float64)
-        if (inside := np.flatnonzero((x > self.lo) & (x < self.hi))).size:
-            shares[inside] = np.minimum(self.panels.tail(x[inside], upper), 1)
-        return shares
-
-    def between(self, lo: Floats, hi: Floats) -> Floats:
-        shares = np.zeros(len(lo))
-        from_start, to_end = lo <= self.lo, hi >= self.hi
-        shares[from_start] = self.tail(hi[from_start], upper=False)
-        shares[to_end & ~from_start] = self.tail(lo[to_end & ~from_start], upper=True)
-        if (inside := ~from_start & ~to_end & (lo < hi)).any():
-            shares[inside] = self.panels.between(lo[inside], hi[inside])
-        return shares
+from exactbeta.measure import Measure
 
 
 class FloatMeasure:
@@ -91,10 +65,10 @@ class FloatMeasure:
         return np.sort([[float(end(slab)) for _, slab in self.measure.slabs] for end in map(attrgetter, ("lo", "hi"))])
 
     @lazy
-    def float_slabs(self) -> list[FloatSlab]:
-        """The slabs whose probability does not underflow."""
+    def slabs(self) -> list[tuple[float, FloatSlab]]:
+        """Each slab with its probability, where that does not underflow."""
         weights = ((float(mass / self.measure.norm), slab) for mass, slab in self.measure.slabs)
-        return [FloatSlab(weight, slab) for weight, slab in weights if weight]
+        return [(weight, FloatSlab(slab)) for weight, slab in weights if weight]
 
     @lazy
     def atoms(self) -> tuple[Floats, Sums]:
@@ -121,17 +95,15 @@ class FloatMeasure:
 
     def _share(self, atoms: Floats, total: float, of_slab: Callable[[FloatSlab], Floats]) -> Floats:
         """Add the slabs to the atoms. The total is rounded in the same way, so that all of the mass is exactly 1."""
-        for float_slab in self.float_slabs:
-            atoms, total = atoms + float_slab.weight * of_slab(float_slab), total + float_slab.weight
+        for weight, slab in self.slabs:
+            atoms, total = atoms + weight * of_slab(slab), total + weight
         return np.minimum(atoms / total, 1)
 
     def tail(self, x: Floats, upper: bool) -> Floats:
         """sf or cdf, in floats throughout."""
         points, sums = self.atoms
         atoms = (sums.onward if upper else sums.before)[np.searchsorted(points, x, "right")]
-        return self._share(
-            atoms, sums.onward[0] if upper else sums.before[-1], lambda float_slab: float_slab.tail(x, upper)
-        )
+        return self._share(atoms, sums.onward[0] if upper else sums.before[-1], lambda slab: slab.tail(x, upper))
 
     @lazy
     def _is_gap(self) -> NDArray[np.bool_]:
@@ -170,6 +142,6 @@ class FloatMeasure:
         if (wrong := lo > hi).any():
             raise InvalidInput(f"lo={lo[wrong][0]} is above hi={hi[wrong][0]}")
         total = self.atoms[1].before[-1]
-        shares = self._share(self._atoms_between(lo, hi), total, lambda float_slab: float_slab.between(lo, hi))
+        shares = self._share(self._atoms_between(lo, hi), total, lambda slab: slab.between(lo, hi))
         shares[(lo <= self.breaks[0]) & (hi >= self.breaks[-1])] = 1
         return np.where(np.isnan(lo) | np.isnan(hi), np.nan, shares)

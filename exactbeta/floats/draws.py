@@ -4,7 +4,7 @@ import math
 import reprlib
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, cast
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,8 +15,9 @@ from exactbeta.exact import ONE, binary, read_count
 from exactbeta.floats.arrays import BLOCK, exp
 from exactbeta.floats.conversion import Floats, each
 from exactbeta.floats.density import fits
-from exactbeta.floats.quadrature import Panels, subdivided, widths
-from exactbeta.measure import Atom, Measure, Piece, Slab, quantile
+from exactbeta.floats.pieces import with_shapes
+from exactbeta.floats.quadrature import FloatSlab, subdivided, widths
+from exactbeta.measure import Measure, Piece, Slab, quantile
 
 Sampler = Callable[[Generator, int], Floats]
 NUMPY_SHAPES = 1e-100, 1e10  # past these, rounding bends the acceptance tests inside Generator.beta
@@ -92,15 +93,14 @@ class _Mixture:
 
 
 def _sampler(piece: Piece) -> Sampler:
-    lo, hi = map(float, piece.support)
-    if isinstance(piece, Atom) or lo == hi:
-        return lambda generator, n: np.full(n, lo)
-    a, b = float(piece.a), float(piece.b)
-    if piece.is_plain and NUMPY_SHAPES[0] <= min(a, b) <= max(a, b) <= NUMPY_SHAPES[1]:
-        return lambda generator, n: generator.beta(a, b, n)
-    if a == b == 1 and piece.q == (1,):
-        return lambda generator, n: np.minimum(generator.uniform(lo, hi, n), hi)
-    return _Rejection(piece) if fits(piece) else partial(_by_quantiles, Measure([(ONE, piece)]))
+    if closed := with_shapes(piece, *NUMPY_SHAPES):
+        return closed.draw
+    slab = FloatSlab(cast(Slab, piece))
+    if slab.lo == slab.hi:
+        return lambda generator, n: np.full(n, slab.lo)
+    if slab.a == slab.b == 1 and slab.exact.q == (1,):
+        return lambda generator, n: np.minimum(generator.uniform(slab.lo, slab.hi, n), slab.hi)
+    return _Rejection(slab) if fits(slab.exact) else partial(_by_quantiles, Measure([(ONE, piece)]))
 
 
 def _by_quantiles(measure: Measure, generator: Generator, n: int) -> Floats:
@@ -110,15 +110,15 @@ def _by_quantiles(measure: Measure, generator: Generator, n: int) -> Floats:
 class _Rejection:
     """Propose from steps that lie just above the density. Where it is a pure power, at 0 and 1, invert instead."""
 
-    def __init__(self, slab: Slab) -> None:
-        self.panels = panels = Panels(slab)
-        plain = ~np.logical_or(*panels.pure_powers(panels.x[:-1], panels.rest[:-1]))
+    def __init__(self, slab: FloatSlab) -> None:
+        self.slab, panels = slab, slab.panels
+        plain = ~np.logical_or(*slab.pure_powers(panels.x[:-1], panels.rest[:-1]))
         x, rest = subdivided(panels.x, panels.rest, np.where(plain & (panels.sums.values > 1e-4), 32, 1))
-        self.x, self.rest, self.width, self.ceiling = x[:-1], rest[:-1], widths(x, rest), panels.ceilings(x, rest)
-        self.low, high = panels.pure_powers(self.x, self.rest)
+        self.x, self.rest, self.width, self.ceiling = x[:-1], rest[:-1], widths(x, rest), slab.ceilings(x, rest)
+        self.low, high = slab.pure_powers(self.x, self.rest)
         self.pure = self.low | high
         self.masses = exp(self.ceiling + np.log(self.width))
-        self.masses[self.pure] = panels.integral(self.x[self.pure], self.rest[self.pure], self.width[self.pure])
+        self.masses[self.pure] = slab.integral(self.x[self.pure], self.rest[self.pure], self.width[self.pure])
 
     def __call__(self, generator: Generator, n: int) -> Floats:
         draws, filled = np.empty(n), 0
@@ -126,16 +126,16 @@ class _Rejection:
             accepted = self._batch(generator, min(BLOCK, int((n - filled) * self.masses.sum()) + 8))[: n - filled]
             draws[filled : filled + len(accepted)] = accepted
             filled += len(accepted)
-        return np.clip(draws, self.panels.curve.lo, self.panels.curve.hi, out=draws)
+        return np.clip(draws, self.slab.lo, self.slab.hi, out=draws)
 
     def _batch(self, generator: Generator, n: int) -> Floats:
         step = np.repeat(np.arange(len(self.masses)), _counts(generator, n, self.masses))
         x, along = self.x[step], generator.random(n)
         rest = self.rest[step] + along * self.width[step]
-        kept = self.pure[step] | (np.log(generator.random(n)) < self.panels.curve.log(x, rest) - self.ceiling[step])
+        kept = self.pure[step] | (np.log(generator.random(n)) < self.slab.curve.log(x, rest) - self.ceiling[step])
         draws = x + rest
         if (low := self.low[step]).any():
-            start, width, a = x[low], self.width[step[low]], self.panels.a
+            start, width, a = x[low], self.width[step[low]], self.slab.a
             share = np.expm1(-a * np.log1p(width / start))
             draws[low] = (start + width) * np.exp(np.log1p(along[low] * share) / a)
         draws = draws[kept]

@@ -2,20 +2,21 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import cast
 
 import numpy as np
 
 from exactbeta.exact import ONE, Exact
-from exactbeta.floats.arrays import UNDERFLOW, Sums, exp, first_reaching, in_blocks
+from exactbeta.floats.arrays import Sums, first_reaching
 from exactbeta.floats.conversion import Floats, Indices, Remembered, each, nearest, split
 from exactbeta.floats.density import fits
 from exactbeta.floats.interpolation import interpolated
-from exactbeta.floats.mixing import MARGIN, Mixing, reach
-from exactbeta.floats.quadrature import Panels
+from exactbeta.floats.mixing import MARGIN, Mixing
+from exactbeta.floats.pieces import HELD_SHAPES, with_shapes
+from exactbeta.floats.quadrature import FloatSlab
 from exactbeta.floats.quantiles import NEAR
-from exactbeta.floats.update import float_update
 from exactbeta.lazy import lazy
-from exactbeta.measure import Atom, HeadCount, Measure, Piece, Slab
+from exactbeta.measure import HeadCount, Measure, Piece, Slab
 
 TABLE_FLIPS = 2**22  # up to this n the tails are sums over the whole table
 FEW = 48  # points, below which interpolation saves nothing
@@ -51,30 +52,17 @@ class FloatCounts:
         return values
 
     def _terms(self, piece: Piece, k: Floats) -> Floats:
-        if isinstance(piece, Atom):
-            return self._binomial(piece.x, k)
-        a, b = float(piece.a), float(piece.b)
-        if not (piece.is_plain and min(a, b) > 1e-100 and max(a, b) < 1e100):
-            return self._mixed(piece, k)
-        mean, rest = split(self.n * piece.moment(ONE))
-        log_count = float_update().log_count_under_beta
-        return in_blocks(lambda k: exp(log_count(a, b, k, self.n - k, (a + b) * ((mean - k) + rest))), k)
+        if closed := with_shapes(piece, *HELD_SHAPES):
+            return closed.count_pmf(k, self.n, *split(self.n * piece.moment(ONE)))
+        return self._mixed(cast(Slab, piece), k)
 
     def _mixed(self, slab: Slab, k: Floats) -> Floats:
         if not (len(k) > 4 and 0 < self.n <= TABLE_FLIPS and fits(slab) and min(slab.hi, 1 - slab.lo) > MARGIN):
             alone = HeadCount(Measure([(ONE, slab)]), self.count.flips)
             return _from_exact(lambda heads: alone.pmf(Exact(heads)), k)
-        mixing, values = Mixing(Panels(slab), self.n), np.zeros(len(k))
+        mixing, values = Mixing(FloatSlab(slab), self.n), np.zeros(len(k))
         near = (k >= mixing.least) & (k <= mixing.most)
         values[near] = interpolated(mixing.log_pmf, k[near])
-        return values
-
-    def _binomial(self, chance: Exact, k: Floats) -> Floats:
-        x, y, (mean, rest) = float(chance), float(1 - chance), split(self.n * chance)
-        values = np.zeros(len(k))
-        near = np.abs(k - mean) < reach(self.n, x, y, -UNDERFLOW)
-        log_count = float_update().log_count_at_point
-        values[near] = in_blocks(lambda k: exp(log_count(k, self.n - k, x, y, (mean - k) + rest)), k[near])
         return values
 
     @lazy

@@ -98,6 +98,11 @@ def log_binomial_term(z: Any, f: Any, x: Any, y: Any, excess: Any) -> Floats:
     return _powers(z, f, x, y, excess) + _log_peak(z, f)
 
 
+def reach(n: int, x: Floats | float, y: Floats | float, depth: Floats | float) -> Floats:
+    """Further than this from its mean, a binomial probability is below e^-depth, by Bernstein's inequality."""
+    return depth / 3 + np.sqrt(depth * (depth / 9 + 2 * n * x * y))
+
+
 def _log_peak(z: Any, f: Any) -> Floats:
     """The logarithm of the greatest value of C(z + f, z) x^z (1-x)^f."""
     return np.where((z > 0) & (f > 0), -width(z, f) - np.log(z * f / (z + f)), 0)

@@ -4,15 +4,11 @@ import numpy as np
 
 from exactbeta.floats.arrays import UNDERFLOW, in_blocks
 from exactbeta.floats.conversion import Floats, Indices
-from exactbeta.floats.quadrature import NODES, WEIGHTS, Panels, subdivided, widths
+from exactbeta.floats.logs import reach
+from exactbeta.floats.quadrature import NODES, WEIGHTS, FloatSlab, subdivided, widths
 from exactbeta.floats.update import float_update
 
 MARGIN = 1e-9
-
-
-def reach(n: int, x: Floats | float, y: Floats | float, depth: Floats | float) -> Floats:
-    """Further than this from its mean, a binomial probability is below e^-depth, by Bernstein's inequality."""
-    return depth / 3 + np.sqrt(depth * (depth / 9 + 2 * n * x * y))
 
 
 def _power_mean(near: Floats, far: Floats, shape: float) -> Floats:
@@ -24,19 +20,19 @@ def _power_mean(near: Floats, far: Floats, shape: float) -> Floats:
 class Mixing:
     """For n up to 2^26, and a slab that does not lie within `MARGIN` of 0 or of 1."""
 
-    def __init__(self, panels: Panels, n: int) -> None:
-        self.panels, self.n = panels, n
-        x, rest = panels.x, panels.rest
+    def __init__(self, slab: FloatSlab, n: int) -> None:
+        self.slab, self.n = slab, n
+        x, rest = slab.panels.x, slab.panels.rest
         while (parts := self._parts(x, rest)).max() > 1:
             x, rest = subdivided(x, rest, parts)
         x, rest, width = x[:-1], rest[:-1], widths(x, rest)
         offsets = rest + NODES * width
-        logs = panels.curve.log(x, offsets) + np.log(WEIGHTS * width)
-        low, high = panels.pure_powers(x, rest)
-        logs[:, low | high] = np.log(WEIGHTS * panels.integral(*(array[low | high] for array in (x, rest, width))))
+        logs = slab.curve.log(x, offsets) + np.log(WEIGHTS * width)
+        low, high = slab.pure_powers(x, rest)
+        logs[:, low | high] = np.log(WEIGHTS * slab.integral(*(array[low | high] for array in (x, rest, width))))
         # No binomial bends on a pure power's panel, so all of its mass can sit at its mean.
-        offsets[:, low] = _power_mean(x[low], x[low] + width[low], panels.a) - x[low]
-        offsets[:, high] = -_power_mean(-rest[high] - width[high], -rest[high], panels.b)
+        offsets[:, low] = _power_mean(x[low], x[low] + width[low], slab.a) - x[low]
+        offsets[:, high] = -_power_mean(-rest[high] - width[high], -rest[high], slab.b)
         kept = np.nonzero(logs > UNDERFLOW)
         x, offsets, self.log_weights = x[kept[1]], offsets[kept], logs[kept]
         self.x, self.y = x + offsets, (1 - x) - offsets
@@ -54,7 +50,7 @@ class Mixing:
             if deviation[end]:
                 away = np.abs((x - x[end]) + (rest - rest[end])) + min(deviation[end], x[end] / 20, y[end] / 20) / 16
                 need = np.maximum(need, np.minimum(2 * width / np.minimum(away[:-1], away[1:]), 3))
-        return self.panels.parts(x, rest, need)
+        return self.slab.parts(x, rest, need)
 
     def log_pmf(self, k: Indices) -> Floats:
         return in_blocks(self._log_pmf, k.astype(np.float64), size=2**17 // len(self.x) + 1)

@@ -6,7 +6,7 @@ can change by many orders of magnitude between two neighbouring floats.
 """
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from exactbeta.exact import ONE
 from exactbeta.floats.arrays import UNDERFLOW, Sums, exp, in_blocks, two_sum
 from exactbeta.floats.conversion import Floats, Indices, split
 from exactbeta.floats.density import Curve
+from exactbeta.lazy import lazy
 from exactbeta.measure import Slab
 
 NODES, WEIGHTS = np.polynomial.legendre.leggauss(10)
@@ -35,29 +36,44 @@ def subdivided(x: Floats, rest: Floats, parts: Indices) -> tuple[Floats, Floats]
     return two_sum(moved, error + rest[panel])
 
 
-class Panels:
-    """The panels of a slab that `fits`. Points that are asked about lie strictly inside it."""
+class Panels(NamedTuple):
+    x: Floats
+    rest: Floats
+    keys: Floats  # the least float at or above each edge
+    sums: Sums
+
+
+class FloatSlab:
+    """Any slab in floats. It is cut into panels when a point first falls inside it, and for that it must `fit`."""
 
     def __init__(self, slab: Slab) -> None:
-        self.curve = curve = Curve(ONE / slab.area, slab)
-        self.a, self.b = float(slab.a), float(slab.b)
-        # Nearer than these to 0 and to 1, the density is a pure power to within rounding.
+        self.exact = slab
+        self.a, self.b, self.lo, self.hi = map(float, (slab.a, slab.b, slab.lo, slab.hi))
+
+    @lazy
+    def curve(self) -> Curve:
+        return Curve(ONE / self.exact.area, self.exact)
+
+    @lazy
+    def _pure_widths(self) -> list[float]:
+        """Nearer than these to 0 and to 1, the density is a pure power to within rounding."""
         rates = [
-            1 + abs(exponent) + sum(root.power / root.distance(root.offset(end, 0)) for root in curve.roots)
-            for exponent, end in ((curve.q, np.zeros(())), (curve.p, np.ones(())))
+            1 + abs(exponent) + sum(root.power / root.distance(root.offset(end, 0)) for root in self.curve.roots)
+            for exponent, end in ((self.curve.q, np.zeros(())), (self.curve.p, np.ones(())))
         ]
-        self.near_zero, self.near_one = (0.5 ** math.ceil(57 + math.log2(rate)) for rate in rates)
-        self.margin = float(1 - slab.hi)
-        x, rest = self._first_edges(slab)
+        return [0.5 ** math.ceil(57 + math.log2(rate)) for rate in rates]
+
+    @lazy
+    def panels(self) -> Panels:
+        x, rest = self._first_edges(self.exact)
         while (parts := self._parts(x, rest)).max() > 1:
             x, rest = subdivided(x, rest, parts)
-        self.x, self.rest = x, rest
-        self.keys = np.where(rest > 0, np.nextafter(x, 2), x)  # the least float at or above each edge
-        self.sums = Sums(self.integral(x[:-1], rest[:-1], widths(x, rest)))
+        masses = self.integral(x[:-1], rest[:-1], widths(x, rest))
+        return Panels(x, rest, np.where(rest > 0, np.nextafter(x, 2), x), Sums(masses))
 
     def _first_edges(self, slab: Slab) -> tuple[Floats, Floats]:
         """The ends, the peak of the powers, and points that halve the distance to 0 and to 1."""
-        low, high = (0.5 ** np.arange(1, 1 - math.log2(near)) for near in (self.near_zero, self.near_one))
+        low, high = (0.5 ** np.arange(1, 1 - math.log2(near)) for near in self._pure_widths)
         x, rest = two_sum(1.0, -high)
         points = [complex(*split(slab.lo)), complex(*split(slab.hi))]
         if self.curve.p > 0 and self.curve.q > 0:
@@ -68,7 +84,8 @@ class Panels:
 
     def pure_powers(self, x: Floats, rest: Any) -> tuple[Any, Any]:
         """Which of the panels that start at these points are next to 0, and which next to 1."""
-        return x < self.near_zero, (1 - x) - rest <= self.near_one
+        near_zero, near_one = self._pure_widths
+        return x < near_zero, (1 - x) - rest <= near_one
 
     def ceilings(self, x: Floats, rest: Floats) -> Floats:
         """A bound on the logarithm of the density on each panel. Each factor is greatest at one of the two edges."""
@@ -110,8 +127,8 @@ class Panels:
             start, span = x[low], width[low]
             masses[low] = _power_mass(self.curve.log(start + span), start + span, self.a, np.log1p(span / start))
         if high.any():  # no float lies inside the last panel, so it is always taken whole
-            y = (1 - x[high]) - rest[high]
-            masses[high] = _power_mass(self.curve.log(x[high], rest[high]), y, self.b, np.log(y / self.margin))
+            y, margin = (1 - x[high]) - rest[high], float(1 - self.exact.hi)
+            masses[high] = _power_mass(self.curve.log(x[high], rest[high]), y, self.b, np.log(y / margin))
         return masses
 
     def _quadrature(self, x: Floats, rest: Floats, width: Floats) -> Floats:
@@ -119,27 +136,43 @@ class Panels:
         return sum(terms[1:], terms[0])
 
     def _panel(self, x: Floats) -> Indices:
-        return np.searchsorted(self.keys, x, "right") - 1
+        return np.searchsorted(self.panels.keys, x, "right") - 1
 
     def _head(self, i: Indices, x: Floats) -> Floats:
-        return self.integral(self.x[i], self.rest[i], (x - self.x[i]) - self.rest[i])
+        start, rest = self.panels.x[i], self.panels.rest[i]
+        return self.integral(start, rest, (x - start) - rest)
 
     def _foot(self, i: Indices, x: Floats) -> Floats:
-        return self.integral(x, np.zeros(len(x)), (self.x[i + 1] - x) + self.rest[i + 1])
+        return self.integral(x, np.zeros(len(x)), (self.panels.x[i + 1] - x) + self.panels.rest[i + 1])
 
     def tail(self, x: Floats, upper: bool) -> Floats:
         """The mass above x, or that below it."""
-        i = self._panel(x)
+        shares = (x < self.hi if upper else x >= self.hi).astype(np.float64)
+        if (inside := np.flatnonzero((x > self.lo) & (x < self.hi))).size:
+            shares[inside] = np.minimum(self._inner_tail(x[inside], upper), 1)
+        return shares
+
+    def _inner_tail(self, x: Floats, upper: bool) -> Floats:
+        i, sums = self._panel(x), self.panels.sums
         if upper:
-            return (self.sums.onward[i + 1] + self._foot(i, x)) / self.sums.onward[0]
-        return (self.sums.before[i] + self._head(i, x)) / self.sums.before[-1]
+            return (sums.onward[i + 1] + self._foot(i, x)) / sums.onward[0]
+        return (sums.before[i] + self._head(i, x)) / sums.before[-1]
 
     def between(self, lo: Floats, hi: Floats) -> Floats:
-        i, j = self._panel(lo), self._panel(hi)
-        apart = self._foot(i, lo) + self.sums.between(i + 1, j) + self._head(j, hi)
+        shares = np.zeros(len(lo))
+        from_start, to_end = lo <= self.lo, hi >= self.hi
+        shares[from_start] = self.tail(hi[from_start], upper=False)
+        shares[to_end & ~from_start] = self.tail(lo[to_end & ~from_start], upper=True)
+        if (inside := ~from_start & ~to_end & (lo < hi)).any():
+            shares[inside] = self._inner_mass(lo[inside], hi[inside])
+        return shares
+
+    def _inner_mass(self, lo: Floats, hi: Floats) -> Floats:
+        i, j, sums = self._panel(lo), self._panel(hi), self.panels.sums
+        apart = self._foot(i, lo) + sums.between(i + 1, j) + self._head(j, hi)
         together = np.flatnonzero(i == j)
         apart[together] = self.integral(lo[together], np.zeros(len(together)), (hi - lo)[together])
-        return apart / self.sums.before[-1]
+        return apart / sums.before[-1]
 
 
 def _power_mass(level: Floats, far: Floats, shape: float, log_ratio: Floats) -> Floats:

@@ -51,7 +51,7 @@ class Quantiles:
         points, sums = self.floats.atoms
         # The atom is left out by moving down its list, since taking it away could cancel.
         side = sums.onward if self.upper else sums.before
-        slabs = sum(float_slab.weight * float_slab.tail(breaks, self.upper) for float_slab in self.floats.float_slabs)
+        slabs = sum(weight * slab.tail(breaks, self.upper) for weight, slab in self.floats.slabs)
         before = side[np.searchsorted(points, breaks, "left")] + slabs
         levels = self.sign * np.column_stack([before, at])
         shared = breaks[1:] == breaks[:-1]
@@ -79,7 +79,7 @@ class Quantiles:
     @lazy
     def _grid(self) -> Floats:
         """Points between which the tails are smooth, as far as a few thousand points allow."""
-        wide = [float_slab.panels.keys for float_slab in self.floats.float_slabs if float_slab.lo < float_slab.hi]
+        wide = [slab.panels.keys for _, slab in self.floats.slabs if slab.lo < slab.hi]
         edges = np.unique(np.concatenate([[], *wide]))
         if len(edges) < GRID / 2:
             edges = np.concatenate([edges, (edges[1:] + edges[:-1]) / 2])

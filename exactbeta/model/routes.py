@@ -11,6 +11,7 @@ from exactbeta.exact import ONE, ZERO, Bindings, Exact, free_symbols, read
 from exactbeta.exact.kernels import Kernel
 from exactbeta.floats import (
     Curve,
+    Evaluate,
     FloatCounts,
     FloatMeasure,
     Floats,
@@ -61,7 +62,7 @@ class Question(Protocol):
     def jumps(self, x: Floats) -> Floats | None:
         """For each argument of `on_floats`, the nearest one at which the answer jumps; None where it never does."""
 
-    def swept(self, evaluate: sweeps.Evaluate, *points: Floats) -> Floats:
+    def swept(self, evaluate: Evaluate, *points: Floats) -> Floats:
         """The answer with arrays in place of the symbols. It is NaN wherever floats are not to be trusted."""
 
 
@@ -113,7 +114,7 @@ class AboutTheta:
             return nearest(self._floats.steps, x)
         return nearest(self._floats.atoms[0], x) if measure.atoms else None
 
-    def swept(self, evaluate: sweeps.Evaluate, *points: Floats) -> Floats:
+    def swept(self, evaluate: Evaluate, *points: Floats) -> Floats:
         return sweeps.about_theta(self.name, self.distribution.measure, evaluate, *points)
 
 
@@ -141,7 +142,7 @@ class AboutEvidence:
     def jumps(self, x: Floats) -> None:
         return None
 
-    def swept(self, evaluate: sweeps.Evaluate, *points: Floats) -> Floats:
+    def swept(self, evaluate: Evaluate, *points: Floats) -> Floats:
         return sweeps.as_named(self.name, sweeps.log_evidence(self.prior, self.data, evaluate))
 
 
@@ -173,7 +174,7 @@ class AboutLikelihood:
     def jumps(self, x: Floats) -> None:
         return None
 
-    def swept(self, evaluate: sweeps.Evaluate, *points: Floats) -> Floats:
+    def swept(self, evaluate: Evaluate, *points: Floats) -> Floats:
         return sweeps.as_named(self.name, log_powers(points[0], *sweeps.exponents(self.data, evaluate)))
 
 
@@ -208,5 +209,5 @@ class AboutHeads:
         whole = np.rint(x)
         return None if (is_whole := whole == x).all() else np.where(is_whole, np.nan, whole)
 
-    def swept(self, evaluate: sweeps.Evaluate, *points: Floats) -> Floats:
+    def swept(self, evaluate: Evaluate, *points: Floats) -> Floats:
         raise sweeps.NoSweep
