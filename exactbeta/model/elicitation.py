@@ -1,11 +1,14 @@
 """Beta priors from what someone believes about the mean, the mode or two quantiles."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from decimal import Decimal
-from functools import cache
+from functools import partial
 from typing import Any
 
 import mpmath
+import numpy as np
 
 from exactbeta.errors import InvalidInput, TooLarge, Undecided
 from exactbeta.exact import HALF, ONE, ZERO, Exact, binary, lower_tail, requiring
@@ -18,7 +21,10 @@ from exactbeta.model.priors import beta
 DIGITS = 15
 LEAST_SHAPE, MOST_SHAPE, MOST_SMALLER_SHAPE = 1e-300, 1e300, 1e30
 CLOSEST = 30  # the two probabilities, and the two quantiles, must differ within this many digits
-STEPS = 60  # of one search for a root
+STEPS = 30  # of Newton's method
+OVERSHOOT = 1e4  # the factor by which a search may pass the limits, on its way to an answer within them
+FAR = 1e4  # an error larger than any real one
+Point = Any  # two floats, or two numbers of mpmath
 
 
 def _inner(number: Any, name: str) -> Exact:
@@ -89,106 +95,153 @@ def beta_from_quantiles(quantiles: Any) -> Distribution:
 
 
 class _Fit:
-    """The search for the shapes a = h (1 + e^t) and b = h (1 + e^-t): t is the logit of the mean, and h = ab/(a + b).
+    """The search for a beta through two quantiles, among the points that `_shapes` takes.
 
-    For each h, one t makes the two errors in the CDF equal and opposite. That beta is then either too wide at both
-    quantiles or too narrow at both. A beta that is too wide has both shapes below the answer's, and one that is
-    too narrow has both above, so a pair of them that round alike proves the rounding.
+    A beta that is too wide at both quantiles has both shapes below the answer's, and one that is too narrow has both
+    above, so a pair of them that round alike proves the rounding. SciPy finds the answer to the digits of a float,
+    and Newton's method goes on from there to such a pair.
     """
 
     def __init__(self, p: tuple[Exact, Exact], x: tuple[Exact, Exact]) -> None:
         self.p, self.x = p, x
         self.mp: Any = mpmath.mp.clone()  # a context of its own, so that the global precision is left alone
         mp, mp.prec = self.mp, 64
-        gaps = [mp.log1p(to_mpf((hi - lo) / (lo * (1 - hi)), mp)) for lo, hi in (p, x)]  # between the logits
-        if min(gaps) < 10.0**-CLOSEST:
+        self.gaps = [mp.log1p(to_mpf((hi - lo) / (lo * (1 - hi)), mp)) for lo, hi in (p, x)]  # between the logits
+        if min(self.gaps) < 10.0**-CLOSEST:
             raise TooLarge(f"two values in quantiles agree to more than {CLOSEST} digits; set them further apart")
-        self.gap = min(gaps[0], 1)
-        mp.prec = 170 - sum(min(0, mp.mag(gap)) for gap in gaps)
-        self.targets, self.logits = ([self._logit(value) for value in pair] for pair in (p, x))
-        self.tolerance = self.gap * 1e-12  # of an error in the logit of the CDF
-        self.score = normal_score(p[0])
-        # The logit of a beta has a spread of about h^(-1/2) for a large h, and 1/h for a small one.
-        root = max(normal_score(p[1]) - self.score, self.gap / 40) / gaps[1]
-        self.start = mp.log(root * (root + 0.5) / (1 + 0.5 / (1 + root)))
-        self.solved: dict[Any, tuple[Any, Any]] = {}  # for each log h, the shift and the slope against it
+        mp.prec = 170 - sum(min(0, mp.mag(gap)) for gap in self.gaps)
+        self.p_logits, self.x_logits = ([self._logit(value, mp.prec) for value in pair] for pair in (p, x))
+        self.central = 0 if sum(self.p_logits) > 0 else 1  # the quantile that is nearer to the median
 
-    def _logit(self, value: Exact, bits: int | None = None) -> Any:
-        with self.mp.workprec(bits or self.mp.prec):
+    def _logit(self, value: Exact, bits: int) -> Any:
+        with self.mp.workprec(bits):
             odds = to_mpf(value, self.mp) / to_mpf(1 - value, self.mp)
         return self.mp.log(odds)
 
-    def _beta(self, log_h: Any, shift: Any) -> tuple[Exact, Exact]:
-        """`shift` is t less the first quantile's logit, in units that keep it near 1 at any h."""
-        mp, h = self.mp, self.mp.exp(log_h)
-        t = self.logits[0] * h / (1 + h) + shift / mp.sqrt(1 + h)
-        a, b = h * (1 + mp.exp(t)), h * (1 + mp.exp(-t))
-        # The search may overshoot an answer that is within the limits.
-        if not (LEAST_SHAPE / 1e4 < h < MOST_SMALLER_SHAPE * 1e4 and max(a, b) / 1e60 < MOST_SHAPE):
-            raise TooLarge(
-                f"these quantiles need shapes past the limits: from {LEAST_SHAPE} to {MOST_SHAPE}, and the smaller "
-                f"one up to {MOST_SMALLER_SHAPE}; choose less extreme ones"
-            )
-        return binary(a), binary(b)
+    def _beta(self, point: Point) -> list[Exact]:
+        return [*map(binary, _shapes(point, self.x_logits[self.central], self.mp))]
 
-    def _errors(self, log_h: Any, shift: Any) -> list[Any]:
-        """The error in the logit of the CDF at each quantile, through asinh so that a far guess is not too steep."""
-        (a, b), bits = self._beta(log_h, shift), 8 - self.mp.mag(self.tolerance)
-        logits = (self._logit(lower_tail(a, b, x), bits) for x in self.x)
-        return [self.mp.asinh(logit - target) for logit, target in zip(logits, self.targets, strict=True)]
+    def _errors(self, tails: list[Exact], bits: int) -> Point:
+        cancelled = max(0, -self.mp.mag(self.gaps[0]))
+        return _misfit([self._logit(tail, bits + cancelled) for tail in tails], self.p_logits, self.mp)
 
-    def _narrowness(self, log_h: Any) -> Any:
-        """By how much the balanced beta at this h is too narrow."""
-        errors = cache(lambda shift: self._errors(log_h, shift))
+    def _exact_errors(self, point: Point) -> Point:
+        shapes = self._beta([*map(self.mp.mpf, point)])
+        return np.array(self._errors([lower_tail(*shapes, x) for x in self.x], bits=60), float)
 
-        def settled(shift: Any) -> bool:
-            first, second = errors(shift)
-            return abs(first + second) < 1e-3 * abs(second - first) + self.tolerance
+    def _float_errors(self, point: Point) -> Point:
+        from scipy.special import betainc, expit
 
-        nearest = sorted(self.solved, key=lambda known: abs(known - log_h))[:2]
-        guess, slope = self.solved[nearest[0]] if nearest else (self.mp.mpf(-self.score), 2)
-        if len(nearest) == 2 and abs(log_h - nearest[0]) < 1:
-            guess += (self.solved[nearest[1]][0] - guess) * (log_h - nearest[0]) / (nearest[1] - nearest[0])
-        shift, _ = self.solved[log_h] = _root(lambda shift: -sum(errors(shift)), guess, slope, settled)
-        return (errors(shift)[1] - errors(shift)[0]) / self.gap
+        logits = np.array(self.x_logits, float)
+        a, b = _shapes(point, logits[self.central], math)
+        odds = betainc(a, b, expit(logits)) / betainc(b, a, expit(-logits))
+        return _misfit(np.log(odds), map(float, self.p_logits), math)
 
-    def _witness(self, log_h: Any, side: int) -> list[Decimal] | None:
-        """The rounded shapes of the balanced beta, if it is proved too narrow (side 1) or too wide (side -1)."""
-        self._narrowness(log_h)
-        shapes = self._beta(log_h, self.solved[log_h][0])
-        first, second = (side * (lower_tail(*shapes, x) - p) for x, p in zip(self.x, self.p, strict=True))
-        return [shape.digits(DIGITS) for shape in shapes] if first < 0 < second else None
+    def _starts(self) -> Iterator[Point]:
+        """Guesses for a bell and for a trough, with the likelier first; and then a slow and sure one."""
+        (p1, p2), (p_gap, x_gap), i, mp = self.p, self.gaps, self.central, self.mp
+        # The logit of a beta has a spread of about h^(-1/2) for a large h, and 1/h for a small one.
+        root = max(normal_score(p2) - normal_score(p1), min(p_gap, 1) / 40) / x_gap
+        h = root * (root + 0.5) / (1 + 0.5 / (1 + root))
+        if h > MOST_SMALLER_SHAPE * OVERSHOOT:
+            return
+        bell = mp.log(h), -normal_score(self.p[i])
+        trough = mp.log(to_mpf(p2 - p1, mp) / x_gap), -self.p_logits[i] - self.x_logits[i]
+        yield from (bell, trough) if h > 0.1 else (trough, bell)
+        with suppress(ValueError):  # no change of sign within the limits
+            yield self._bracketed()
 
-    def _search(self, log_h: Any, slope: Any, margin: float) -> tuple[Any, Any]:
-        self.tolerance, narrowness = self.gap * margin / 1e5, cache(self._narrowness)
-        return _root(narrowness, log_h, slope, lambda log_h: abs(narrowness(log_h)) < margin / 1e3)
+    def _bracketed(self) -> Point:
+        """For each h, one shift leaves no offset. Both of that beta's shapes rise with h, as does its narrowness."""
+        from scipy.optimize import brentq
+
+        def balanced(log_h: float) -> Point:
+            reach, logit = math.log(MOST_SHAPE) - log_h, float(self.x_logits[self.central])
+            lo, hi = ((t - logit) * math.sqrt(1 + math.exp(log_h)) for t in (-reach, reach))
+            return log_h, brentq(lambda shift: self._exact_errors((log_h, shift))[0], lo, hi, xtol=1e-6, disp=False)
+
+        def narrowness(log_h: float) -> float:
+            try:
+                return self._exact_errors(balanced(log_h))[1]
+            except ValueError:  # a shape would be too large
+                return FAR
+
+        return balanced(brentq(narrowness, math.log(LEAST_SHAPE), math.log(MOST_SMALLER_SHAPE), xtol=1e-3))
+
+    def _search(self) -> tuple[Point, Any]:
+        """The answer in floats, and the inverse of the Jacobian there."""
+        from scipy import optimize
+
+        fits_floats = min(self.gaps) > 1e-3 and max(map(abs, self.x_logits + self.p_logits)) < 20
+        routes = [self._float_errors, self._exact_errors] if fits_floats else [self._exact_errors]
+        steps = {"factor": 1, "diag": (1, 1)}  # short at first, and on one scale for both coordinates
+        for start in self._starts():
+            for route in routes:
+                errors = partial(_bounded, route)
+                found = optimize.root(errors, np.array(start, float), tol=1e-12, options=steps)
+                if max(abs(found.fun)) < 1e-7:
+                    return found.x, np.linalg.inv(optimize.approx_fprime(found.x, errors, 1e-7))
+        raise TooLarge(
+            f"no beta with these quantiles was found within the limits: shapes from {LEAST_SHAPE} to {MOST_SHAPE}, "
+            f"and the smaller one up to {MOST_SMALLER_SHAPE}; choose less extreme quantiles"
+        )
+
+    def _witness(self, point: Point, inverse: Any, margin: float) -> tuple[Point, list[Decimal]]:
+        """A beta that is proved too narrow by about this margin, or too wide if that is negative, and its rounding."""
+        side = 1 if margin > 0 else -1
+        for _ in range(STEPS):
+            shapes = self._beta(point)
+            tails = [lower_tail(*shapes, x) for x in self.x]
+            offset, narrowness = self._errors(tails, bits=20 - self.mp.mag(margin))
+            excess = narrowness - margin
+            if abs(excess) < abs(margin) / 2:
+                if side * (tails[0] - self.p[0]) < 0 < side * (tails[1] - self.p[1]):
+                    return point, [shape.digits(DIGITS) for shape in shapes]
+                excess = 0  # to chase its last digits would disturb the offset, which needs many more
+            point = point - inverse @ (offset, excess)
+        raise Undecided("the search for these shapes did not settle; choose less extreme quantiles")
 
     def shapes(self) -> list[Decimal]:
-        log_h, slope = self._search(self.start, 1, 1e-6)
+        with np.errstate(all="ignore"):
+            found, inverse = self._search()
+        point = np.array([*map(self.mp.mpf, found)])
         for margin in (1e-18, 1e-30):
-            log_h, slope = self._search(log_h, slope, margin)
-            wide, narrow = (self._witness(log_h + side * margin, side) for side in (-1, 1))
-            if wide and wide == narrow:
+            point, wide = self._witness(point, inverse, -margin)
+            point, narrow = self._witness(point + inverse @ (0, 2 * margin), inverse, margin)
+            if wide == narrow:
                 return wide
         raise Undecided(f"the shapes could not be rounded to {DIGITS} digits with proof; move a quantile slightly")
 
 
-def _root(rising: Callable[[Any], Any], x: Any, slope: Any, settled: Callable[[Any], bool]) -> tuple[Any, Any]:
-    """A root and the slope there, by the secant method. Steps grow at a bounded rate, and stay inside any bracket."""
-    lo = hi = before = None
-    step = 0.25
-    for _ in range(STEPS):
-        value = rising(x)
-        rise = (value - before[1]) / (x - before[0]) if before else slope
-        if settled(x):
-            return x, slope
-        lo, hi = (x, hi) if value < 0 else (lo, x)
-        slope, move = (rise, abs(value / rise)) if rise > 0 else (slope, 4 * step)
-        if before is None or lo is None or hi is None:
-            step = min(move, max(4 * step, 1))
-        else:
-            step = move if move < 0.75 * (hi - lo) and abs(value) < 0.9 * abs(before[1]) else (hi - lo) / 2
-        before, x = (x, value), x + (step if value < 0 else -step)
-        if x == before[0]:
-            break
-    raise Undecided("the search for these shapes did not settle; choose less extreme quantiles")
+def _shapes(point: Point, logit: Any, library: Any) -> tuple[Any, Any]:
+    """a = h (1 + e^t) and b = h (1 + e^-t), so that t is the logit of the mean and h = ab/(a + b).
+
+    The point is log h and a shift: t less the central quantile's logit, in units that shrink with the beta's width.
+    `library` is math, or a context of mpmath.
+    """
+    log_h, shift = point
+    h = library.exp(log_h)
+    t = logit + shift / library.sqrt(1 + h)
+    a, b = h * (1 + library.exp(t)), h * (1 + library.exp(-t))
+    if not (LEAST_SHAPE / OVERSHOOT < h < MOST_SMALLER_SHAPE * OVERSHOOT and max(a, b) < MOST_SHAPE * OVERSHOOT):
+        raise OverflowError
+    return a, b
+
+
+def _misfit(logits: Iterable[Any], targets: Iterable[Any], library: Any) -> Point:
+    """The offset of the CDF from its two targets, and its narrowness: the logarithm of its rise over theirs.
+
+    Both are on the scale of asinh logit p, where a far guess is not too steep. Close targets leave them independent.
+    """
+    (first, second), (low, high) = map(library.asinh, logits), map(library.asinh, targets)
+    offset = (first - low) + (second - high)
+    return offset, library.log((second - first) / (high - low)) if second > first else -FAR
+
+
+def _bounded(errors: Callable[[Point], Point], point: Point) -> Point:
+    """The errors, with `FAR` to turn the search back from where they can't be worked out."""
+    try:
+        values = errors(point)
+    except (OverflowError, TooLarge):
+        return FAR, FAR
+    return values if np.isfinite(values).all() else (FAR, FAR)

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import exactbeta as eb
+from exactbeta.model.elicitation import _Fit
 from tests.priors import inner_points, shapes
 
 mp = mpmath.MPContext()
@@ -79,6 +80,24 @@ def test_a_beta_is_recovered_from_its_own_quantiles(a, b, points):
 def test_rounding_next_to_a_tie(nudge, last):
     d = eb.beta(Fraction("2.000000000000005") + Fraction(nudge, 10**26), 3)
     assert eb.beta_from_quantiles([(d.cdf(x), x) for x in (0.2, 0.6)]).a == Decimal(last)
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "points"),
+    [
+        ("3", "2e298", ("1e-298", "5e-298")),
+        ("4e-299", "0.3", ("0.1", "0.6")),
+        ("0.02", "7e152", ("1e-200", "1e-153")),
+        ("1.2e-199", "1.4e-15", ("1e-30", "0.5")),
+        ("0.8", "200000", ("1e-240", "0.006")),
+    ],
+)
+@pytest.mark.parametrize("by_bracketing", [False, True])
+def test_extreme_shapes_are_recovered(a, b, points, by_bracketing, monkeypatch):
+    if by_bracketing:
+        monkeypatch.setattr(_Fit, "_starts", lambda fit: [fit._bracketed()])
+    d = eb.beta(a, b)
+    assert eb.beta_from_quantiles([(d.cdf(x), x) for x in points]) == d
 
 
 def test_very_close_quantiles():
