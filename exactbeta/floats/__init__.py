@@ -23,6 +23,6 @@ from exactbeta.floats.quantiles import Quantiles
 
 __all__ = [
     "Curve", "Evaluate", "FloatCounts", "FloatMeasure", "Floats", "Quantiles", "at_binary_values", "draw", "each",
-    "fits", "from_mpf", "in_blocks", "is_missing", "is_narrow", "log_powers", "nearest", "parse_arrays",
-    "read_beside", "read_narrow", "sweeps", "to_mpf",
+    "fits", "from_mpf", "in_blocks", "is_missing", "is_narrow", "log_powers", "nearest", "parse_arrays", "read_beside",
+    "read_narrow", "sweeps", "to_mpf",
 ]  # fmt: skip

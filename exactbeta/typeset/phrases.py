@@ -55,9 +55,11 @@ def joined(texts: list[str], last: str = " and ") -> Phrase:
     return phrase(*(part for pair in zip(gaps, texts, strict=False) for part in pair))
 
 
-def in_latex(text: str) -> str:
+def in_latex(text: str, unbroken: int = 30) -> str:
+    """A line may break after a comma, or after so many `unbroken` digits."""
+
     def breakable(tex: str) -> str:
-        return re.sub(r"\d{20}(?=\d)|, ", r"\g<0>\\allowbreak ", tex)
+        return re.sub(rf"[\d/]{{{unbroken}}}(?=\d)|, ", r"\g<0>\\allowbreak ", tex)
 
     pieces = (escaping.tex_text(plain) if tex is None else f"${breakable(tex)}$" for plain, tex in parts_of(text))
     return re.sub(r"(?<!\\)\$\$", "${}$", "".join(pieces)).strip()

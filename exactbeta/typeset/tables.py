@@ -121,7 +121,10 @@ def _tabulars(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[
     columns = "".join("l" if width <= widest else f"p{{{widest * SIZES[size] * 10:.0f}pt}}" for width in natural)
 
     def line(row: Sequence[str]) -> str:
-        cells = (r"\raggedright " * (width > widest) + in_latex(x) for x, width in zip(row, natural, strict=True))
+        cells = (
+            in_latex(x) if width <= widest else r"\raggedright " + in_latex(x, max(int(1.5 * widest), 2))
+            for x, width in zip(row, natural, strict=True)
+        )
         return " & ".join(cells) + " \\tabularnewline\n"
 
     lines_a_row = 1 if max(natural) <= widest else math.ceil(1.3 * max(natural) / widest)

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 import sympy
 
 from exactbeta import limits
-from exactbeta.derivation.check.as_printed import as_meant, hides, rounded_float, shadows_a_constant
+from exactbeta.derivation.check.as_printed import as_meant, hides, name_of, rounded_float, shadows_a_constant
 from exactbeta.derivation.check.closed_forms import Closer
 from exactbeta.derivation.check.definitions import OUT_OF_REACH, Definitions, parameter_of
 from exactbeta.derivation.check.derivatives import derivative
