@@ -56,6 +56,11 @@ class Restriction(Interned):
     def area(self, low: arb, high: arb) -> arb:
         return area_between(self.mark(low).tails, self.mark(high).tails)
 
+    def slope(self, u: arb) -> arb:
+        """Of the area, in u."""
+        unit = logistic(u)
+        return self.frames.value(with_logs(self.point(unit))) * self.width * unit.x * unit.y
+
     def heights(self, low: arb, high: arb) -> tuple[arb, arb]:
         return bounds(self.frames(), with_logs(self.point(logistic(low))), with_logs(self.point(logistic(high))))
 

@@ -24,6 +24,7 @@ from exactbeta.exact.special import logistic, magnitude
 
 CEILING = math.ceil(limits.QUANTILE_DIGITS * math.log2(10)) + 2000
 SIMPLE_DENOMINATOR = 10**7
+CLOSE, NEWTON_BITS = 2.0**-20, 200  # a guess this close is taken to so many bits by Newton's steps
 
 
 class Search(NamedTuple):
@@ -70,6 +71,21 @@ def solve(rising: Callable[[arb], arb], search: Search, bits: int, spare: int = 
             last, earlier_step, step = (u, value.mid()), step if last else UP, (move + tolerance).mid()
             u = (u + direction * step).mid()
     return Search(low, high, u, min(step, 4 * tolerance))
+
+
+def newton(rising: Callable[[arb], arb], slope: Callable[[arb], arb], u: arb, bits: int) -> Search | None:
+    """From a close guess, one value of the function and its slope over a box enclose the root (Moore)."""
+    tolerance = arb(2) ** -bits
+    for _ in range(3):
+        value = rising(u)
+        box = arb(u, (2 * abs(value / slope(u)) + tolerance).abs_upper())
+        found = u - value / slope(box)
+        if not (found.is_finite() and box.contains_interior(found)):
+            break
+        if found.rad() < tolerance:
+            return Search(found.lower(), found.upper(), found.mid(), tolerance)
+        u = found.mid()
+    return None
 
 
 def _inside(low: arb, high: arb, step: arb) -> arb:
@@ -227,11 +243,23 @@ class AreaInverse(Inverse):
     def key(data: Any) -> Hashable:
         return fingerprint(data[:5])  # the terms, in whatever order, and the area follow from these
 
-    def rising(self, u: arb) -> arb:
+    def _gained(self, u: arb) -> arb:
         self.restriction.prepare()
-        gained = self.restriction.area(DOWN, u) if self.direction > 0 else self.restriction.area(u, UP)
-        value = self.direction * (gained / ball(self.area)).log()
+        return self.restriction.area(DOWN, u) if self.direction > 0 else self.restriction.area(u, UP)
+
+    def rising(self, u: arb) -> arb:
+        value = self.direction * (self._gained(u) / ball(self.area)).log()
         return value if value > 0 or value < 0 else super().rising(u)
+
+    def narrowed(self, search: Search, bits: int) -> Search:
+        if search.spread < CLOSE and bits <= NEWTON_BITS:
+            with precision(bits + max(magnitude(search.guess), 0) + self.slack + 8):
+                if (found := newton(self._excess, self.restriction.slope, search.guess, bits)) is not None:
+                    return found
+        return super().narrowed(search, bits)
+
+    def _excess(self, u: arb) -> arb:
+        return self.direction * (self._gained(u) - ball(self.area))
 
 
 def is_root(x: Exact) -> bool:
