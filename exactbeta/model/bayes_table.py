@@ -7,7 +7,7 @@ from exactbeta.exact import ONE, Exact, short_fraction
 from exactbeta.measure import Likelihood, Measure
 from exactbeta.model.numerals import data_name, decimal, evidence_note, formula_cell, notation_for
 from exactbeta.model.prior_names import component_name, family_of
-from exactbeta.model.progress import progress
+from exactbeta.model.progress_bar import progress
 from exactbeta.typeset import Cell, Notation, Table, cell, maths, phrase
 
 COLUMNS = "prior", "likelihood", "product", "posterior"

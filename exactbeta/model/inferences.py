@@ -15,7 +15,7 @@ from exactbeta.model.distribution import Distribution, checked
 from exactbeta.model.flip_labels import flip_outcomes
 from exactbeta.model.flips import read_data
 from exactbeta.model.inference import Inference, inference_from
-from exactbeta.model.progress import progress
+from exactbeta.model.progress_bar import progress
 from exactbeta.model.summary import read_options, summarise_each
 from exactbeta.typeset import Table
 

@@ -24,7 +24,7 @@ from exactbeta.model.numerals import (
     percent,
 )
 from exactbeta.model.prior_names import book_name
-from exactbeta.model.progress import progress
+from exactbeta.model.progress_bar import progress
 from exactbeta.typeset import Cell, Table, cell, joined, maths, phrase
 
 NO_NUMBER, NO_REGION = cell("-"), cell("-", math.nan, math.nan)

@@ -12,7 +12,7 @@ from matplotlib.transforms import ScaledTranslation
 
 from exactbeta.exact import rough
 from exactbeta.floats import Floats
-from exactbeta.model import Inferences, decimal
+from exactbeta.model import Inferences, decimal, progress
 from exactbeta.plots import marks, theta
 from exactbeta.plots.axes import AMBER, DEEP, LEGEND, SKY, name_rows, number_ticks
 from exactbeta.plots.curves import RESOLUTION, Span
@@ -120,7 +120,7 @@ def intervals(inferences: Inferences, axes: Sequence[Axes], options: Options) ->
     means = {name: rough(inference.posterior.mean()) for name, inference in inferences.items()}
     names = sorted(means, key=lambda name: -means[name]) if is_sorted else list(means)
     posteriors = [inferences[name].posterior for name in names]
-    regions = [marks.credible(posterior, options) for posterior in posteriors]
+    regions = [marks.credible(posterior, options) for posterior in progress(posteriors, "intervals")]
     values = _draw(ax, np.array([means[name] for name in names]), regions, upright, options.color)
     rows = _number_flips(ax, len(names)) if upright else _name_rows(ax, names)
     _areas(ax, {row: posteriors[row - 1] for row in rows}, upright, options)

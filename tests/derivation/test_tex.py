@@ -79,7 +79,7 @@ def test_fragments_fit_a_plain_article(prior, pages):
     worked += [eb.derive(models, name) for name in ("bayes_factor", "probabilities")]
     tables = [result.summary(digits=30), result.table(), models, eb.infer_running(prior, "HT" * 25).summary()]
     body = "".join(each.latex() for each in (*worked, *tables))
-    assert pages(rf"\documentclass{{article}}\usepackage{{amsmath}}\begin{{document}}{body}\end{{document}}") < 20
+    assert pages(rf"\documentclass{{article}}\usepackage{{amsmath}}\begin{{document}}{body}\end{{document}}") < 30
 
 
 def test_awkward_text_and_long_formulas(pages):

@@ -11,7 +11,7 @@ import pytest
 from scipy import stats
 
 import exactbeta as eb
-from exactbeta.model import progress
+from exactbeta.model import progress_bar
 
 UNIFORM = eb.beta(1, 1)
 
@@ -87,6 +87,6 @@ def test_progress_shows_only_at_a_terminal(is_terminal, monkeypatch):
     stream = io.StringIO()
     stream.isatty = lambda: is_terminal
     monkeypatch.setattr(sys, "stderr", stream)
-    monkeypatch.setattr(progress, "PATIENCE", 0)
+    monkeypatch.setattr(progress_bar, "PATIENCE", 0)
     eb.infer_running(UNIFORM, "HT").summary()
     assert ("inferences" in stream.getvalue()) == is_terminal
