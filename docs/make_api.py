@@ -14,6 +14,7 @@ SECTIONS = {
     "Numbers": ["Exact"],
     "Hypotheses": ["bayes_factor", "compare_models", "Comparison", "rope_decision"],
     "Several proportions": ["prob_greater", "prob_best", "expected_loss", "difference", "ratio", "Contrast"],
+    "Planning": ["design", "Plan", "Outcome", "sample_size", "SampleSize", "rules"],
     "Derivations": ["derive", "Derivation", "Step", "latex_document"],
     "Tables": ["Table"],
     "Pictures": ["plot"],
@@ -39,6 +40,9 @@ def signature(name, function):
 
 def entry(name):
     thing = getattr(testing if name.startswith("assert_") else eb, name)
+    if inspect.ismodule(thing):
+        functions = {f"{name}.{each}": getattr(thing, each) for each in thing.__all__}
+        return "\n".join(f"### `{signature(label, each)}`\n\n{prose(each)}\n" for label, each in functions.items())
     if not inspect.isclass(thing):
         return f"### `{signature(name, thing)}`\n\n{prose(thing)}\n"
     rows = []

@@ -44,6 +44,7 @@ from exactbeta.typeset import Table
 
 if TYPE_CHECKING:
     from exactbeta.derivation import Derivation, Step, derive, latex_document
+    from exactbeta.planning import Outcome, Plan, SampleSize, design, rules, sample_size
     from exactbeta.plots import plot
 
 # Loaded on first use, so that a program pays only for what it calls.
@@ -52,15 +53,17 @@ _LAZY = {
     "Step": "derivation",
     "derive": "derivation",
     "latex_document": "derivation",
+    **dict.fromkeys(["Outcome", "Plan", "SampleSize", "design", "rules", "sample_size"], "planning"),
     "plot": "plots",
 }
 
 __all__ = [
     "Comparison", "Contrast", "Derivation", "Distribution", "Exact", "ExactBetaError", "ImpossibleData", "Inference",
-    "Inferences", "InvalidInput", "NoClosedForm", "Predictive", "Step", "Table", "TooLarge", "Undecided",
-    "bayes_factor", "beta", "beta_from_mean", "beta_from_mode", "beta_from_quantiles", "compare_models", "derive",
-    "difference", "discrete", "expected_loss", "infer", "infer_each", "infer_running", "latex_document", "mixture",
-    "piecewise", "plot", "point", "prob_best", "prob_greater", "ratio", "rope_decision", "theta",
+    "Inferences", "InvalidInput", "NoClosedForm", "Outcome", "Plan", "Predictive", "SampleSize", "Step", "Table",
+    "TooLarge", "Undecided", "bayes_factor", "beta", "beta_from_mean", "beta_from_mode", "beta_from_quantiles",
+    "compare_models", "derive", "design", "difference", "discrete", "expected_loss", "infer", "infer_each",
+    "infer_running", "latex_document", "mixture", "piecewise", "plot", "point", "prob_best", "prob_greater", "ratio",
+    "rope_decision", "rules", "sample_size", "theta",
 ]  # fmt: skip
 
 

@@ -15,6 +15,14 @@ ARMS = 100
 INFERENCES = 10**5  # made by one call
 BREAK_PAIRS = 10**6  # pairs of atoms or intervals in a quantile of a difference or ratio
 
+# Planning. Each pair is for one arm and for two, and a size is that of an arm.
+LOOKS = 10**4
+ONE_LOOK = 10**9, 10**6
+SEVERAL_LOOKS = 10**4, 1000
+TRIED_OUTCOMES = 10**6  # at one look, by a rule that is not known to be monotone
+SCANNED_SIZES = 10**5, 10**4  # by default, in a search for a sample size
+SCANNED_BY_TRIAL = 1000, 100  # the same, for a rule that is not known to be monotone
+
 # Values found by search or by quadrature cost more for each digit.
 QUANTILE_DIGITS = 10**4
 INTEGRAL_DIGITS = 300

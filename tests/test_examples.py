@@ -6,7 +6,12 @@ from pathlib import Path
 import pytest
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-PRINTS = {"textbook.py": "P(D) = 2/63272047839", "fair_coin.py": "accept", "conversion_test.py": "P(B > A)"}
+PRINTS = {
+    "textbook.py": "P(D) = 2/63272047839",
+    "fair_coin.py": "accept",
+    "conversion_test.py": "P(B > A)",
+    "vaccine_trial.py": "type I error: 2.1%",
+}
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.name)

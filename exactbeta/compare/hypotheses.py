@@ -36,7 +36,7 @@ from exactbeta.model import (
     mixture,
     read_data,
 )
-from exactbeta.typeset import Table, cell, maths, phrase
+from exactbeta.typeset import Table, Tabulated, cell, maths, phrase
 
 
 def _evidence(prior: Distribution, data: Likelihood) -> Exact:
@@ -89,7 +89,7 @@ def bayes_factor(
 
 
 @dataclass(frozen=True, repr=False)
-class Comparison:
+class Comparison(Tabulated):
     """Several hypotheses weighed against the same data. `compare_models` builds it."""
 
     entries: tuple[tuple[Hashable, Exact, Distribution], ...]  # name, prior probability, prior
@@ -152,24 +152,6 @@ class Comparison:
             notes.append(phrase("Here ", favoured(first, self.entries[1][0], factors[1], places), "."))
         title = phrase("Models compared on ", data_name(self.data))
         return Table(title, header, tuple(rows), tuple(notes), tuple(self.models))
-
-    def latex(self) -> str:
-        """Its table, as a LaTeX fragment."""
-        return self.table().latex()
-
-    def markdown(self) -> str:
-        """Its table, in Markdown."""
-        return self.table().markdown()
-
-    def to_pandas(self) -> Any:
-        """Its table, as a frame of floats."""
-        return self.table().to_pandas()
-
-    def __repr__(self) -> str:
-        return repr(self.table())
-
-    def _repr_html_(self) -> str:
-        return self.table()._repr_html_()
 
 
 def compare_models(

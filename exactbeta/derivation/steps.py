@@ -8,13 +8,12 @@ from typing import Any
 
 import sympy
 
-from exactbeta.compare import Comparison
 from exactbeta.derivation.check import checker, read_relations
 from exactbeta.derivation.render import pages, sign_of
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import read
 from exactbeta.exact.unevaluated import built
-from exactbeta.typeset import Notation, Table, plain
+from exactbeta.typeset import Notation, Table, Tabulated, plain
 
 
 @dataclass(frozen=True, repr=False)
@@ -146,11 +145,11 @@ def latex_document(items: Iterable[Any]) -> str:
     >>> latex_document(["Find the posterior.", derive(result), result.summary()]).count(r"\section*")
     1
     """
-    kinds = Derivation | Table | Comparison | str
+    kinds = Derivation | Table | Tabulated | str
     return pages.document([_fragment(item) for item in _all_of(kinds, items, "items", "derivations, tables and text")])
 
 
-def _fragment(item: Derivation | Table | Comparison | str) -> str:
+def _fragment(item: Derivation | Table | Tabulated | str) -> str:
     if isinstance(item, str):
         return pages.paragraphs(item)
     return pages.section(item) if isinstance(item, Derivation) else item.latex()

@@ -20,6 +20,7 @@ from exactbeta.exact.decide import accurate
 from exactbeta.exact.graph import fingerprint, ratio, rational_formula
 from exactbeta.exact.inspection import (
     closed_form,
+    exceeds_level,
     free_symbols,
     is_infinite,
     is_plainly_positive,
@@ -33,21 +34,23 @@ from exactbeta.exact.inspection import (
     short_fraction,
     simple_form,
 )
+from exactbeta.exact.lattice import Counts, Lattice
 from exactbeta.exact.number import Exact, read, read_count, wrap
 from exactbeta.exact.ordering import distinct, ordered
 from exactbeta.exact.parse_floats import TYPED_DIGITS, is_near
 from exactbeta.exact.ratios import MAX_BITS
-from exactbeta.exact.recurrences import hypergeometric_sum, step, two_routes
+from exactbeta.exact.recurrences import hypergeometric_sum, step, two_routes, worked_out
 from exactbeta.exact.rounding import from_decimal
+from exactbeta.exact.shape_walk import ShapeWalk
 from exactbeta.exact.symbols import canonical, theta
 
 __all__ = [
     "HALF", "INFINITY", "MAX_BITS", "NONE", "ONE", "TYPED_DIGITS", "ZERO", "Bindings", "Column", "Condition",
-    "Conditions", "Exact", "Kind", "accurate", "as_number", "beta_ratio", "binary", "binomial", "canonical",
-    "closed_form", "column", "conditions_of", "distinct", "dot", "equality", "fingerprint", "free_symbols",
-    "from_decimal", "given", "has_cases", "hypergeometric_sum", "is_infinite", "is_near", "is_plainly_positive",
-    "is_short_rational", "is_whole", "is_zero", "lower_tail", "naming", "negligible", "ordered", "put_in", "ratio",
-    "rational_formula", "read", "read_count", "real", "real_functions", "remaining", "required", "requiring", "rough",
-    "same", "short_fraction", "simple_form", "step", "symbolic", "theta", "total", "two_routes", "unwrapped",
-    "with_cases", "wrap",
+    "Conditions", "Counts", "Exact", "Kind", "Lattice", "ShapeWalk", "accurate", "as_number", "beta_ratio", "binary",
+    "binomial", "canonical", "closed_form", "column", "conditions_of", "distinct", "dot", "equality", "exceeds_level",
+    "fingerprint", "free_symbols", "from_decimal", "given", "has_cases", "hypergeometric_sum", "is_infinite", "is_near",
+    "is_plainly_positive", "is_short_rational", "is_whole", "is_zero", "lower_tail", "naming", "negligible", "ordered",
+    "put_in", "ratio", "rational_formula", "read", "read_count", "real", "real_functions", "remaining", "required",
+    "requiring", "rough", "same", "short_fraction", "simple_form", "step", "symbolic", "theta", "total", "two_routes",
+    "unwrapped", "with_cases", "worked_out", "wrap",
 ]  # fmt: skip

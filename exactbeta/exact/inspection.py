@@ -10,6 +10,8 @@ from exactbeta.exact import decide, formatting, graph, symbolic
 from exactbeta.exact.graph import Real
 from exactbeta.exact.number import Exact
 
+ROUGH_BITS = 26
+
 
 def real(x: Exact) -> Real:
     return symbolic.to_real(x._value)
@@ -74,6 +76,12 @@ def negligible(part: Exact, whole: Exact) -> bool:
         return False
     with graph.precision(decide.FIRST_BITS):
         return abs(ball(part)) * 2**40 < abs(ball(whole))
+
+
+def exceeds_level(x: Exact, level: Exact) -> bool:
+    """x > level, proved. A few bits settle most such questions, at a fraction of the cost of a float's."""
+    gap = decide.enclose(real(x - level), ROUGH_BITS)
+    return gap > 0 or (not gap < 0 and x > level)
 
 
 def rough(x: Exact, bits: int = decide.FIRST_BITS) -> float:

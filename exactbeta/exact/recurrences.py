@@ -1,10 +1,10 @@
 """Numbers that are best worked out from others: a step of a recurrence, a series, or one value by two routes."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, cast
+from typing import Any, Protocol, cast
 
 import sympy
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from exactbeta.exact import algebra, graph
 from exactbeta.exact.graph import Formulas, Node, Real
@@ -75,3 +75,38 @@ def step(previous: Exact, factor: Exact) -> Exact:
     if isinstance(previous._value, Node) and type(factor._value) is fmpq:
         return wrap(_Step(previous._value, factor._value))
     return previous * factor
+
+
+class Arithmetic(Protocol):
+    """A long calculation with + - × and /, which is written once for balls and fractions."""
+
+    @property
+    def inputs(self) -> Sequence[Exact]: ...
+
+    def bits(self) -> float:
+        """About the size of its fraction, or more where there are many terms of that size."""
+
+    def __call__(self, number: Callable[[Exact], Any]) -> Any:
+        """The result, from the inputs in the type that `number` gives."""
+
+
+class _Worked(Node):
+    def __init__(self, arithmetic: Arithmetic) -> None:
+        self.arithmetic = arithmetic
+        self.depends_on(*map(real, arithmetic.inputs))
+
+    def ball(self) -> arb:
+        with graph.precision(ctx.prec + 20):  # a million roundings lose no more
+            return self.arithmetic(lambda x: value.enclosure if isinstance(value := real(x), Node) else arb(value))
+
+    def size(self) -> float | None:
+        return None if any(child.bits is None for child in self.children) else self.arithmetic.bits()
+
+    def ratio(self) -> Ratio:
+        value = self.arithmetic(lambda x: fmpq(*cast(Ratio, graph.ratio(real(x)))))
+        return Ratio(value.p, value.q)
+
+
+def worked_out(arithmetic: Arithmetic) -> Exact:
+    """Its result as one number, which costs far less than a number for each operation."""
+    return wrap(_Worked(arithmetic))

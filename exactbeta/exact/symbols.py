@@ -8,6 +8,7 @@ import sympy
 
 theta = sympy.Symbol("theta")
 """θ, the probability of heads. Any symbol named theta or θ that is passed in is taken to be this one."""
+_VARIANT = re.compile(r"(?<![A-Za-z])var(?=(theta|phi|epsilon|rho|kappa|sigma|pi)(?![A-Za-z]))")
 
 
 def _spelled(letter: str) -> str:
@@ -28,5 +29,5 @@ def canonical(name: str) -> str:
     ('theta', 'alpha_1', 'Lambda')
     """
     bare = re.sub(r"[\s\\{}]", "", unicodedata.normalize("NFKC", name))
-    spelled = "".join(map(_spelled, bare)).replace("amda", "ambda")
+    spelled = _VARIANT.sub("", "".join(map(_spelled, bare)).replace("amda", "ambda"))
     return re.sub(r"^([^\W\d_]+)([0-9]+)$", r"\1_\2", spelled)

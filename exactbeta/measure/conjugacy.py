@@ -83,7 +83,7 @@ def exact_update() -> ExactUpdate:
 
 
 @cache
-def evidence_step() -> Callable[[Exact, Exact, Exact, Exact], Exact]:
+def evidence_step() -> Callable[[Any, Any, Any, Any], Any]:
     """Of (a, b, z, f): the evidence of z + 1 heads and f tails, over that of z heads and f + 1 tails."""
     p, q = map(update().in_counts, update().shapes)
     evidence = sympy.gamma(p) * sympy.gamma(q) / sympy.gamma(p + q)  # apart from the prior's constant

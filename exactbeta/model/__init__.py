@@ -14,6 +14,7 @@ from exactbeta.model.numerals import (
     counted,
     data_name,
     decimal,
+    decimal_cell,
     equation,
     interval_ends,
     notation_for,
@@ -31,8 +32,8 @@ from exactbeta.model.summary import densest_runs, region_name
 __all__ = [
     "COLUMNS", "LONGEST_LABEL", "Answer", "Distribution", "Inference", "Inferences", "Predictive", "Quantity",
     "arguments", "beta", "beta_from_mean", "beta_from_mode", "beta_from_quantiles", "beta_name", "book_name", "brief",
-    "checked", "component_name", "count_name", "counted", "data_name", "decimal", "densest_runs", "discrete",
-    "equation", "exactly_on_arrays", "family_of", "infer", "infer_each", "infer_running", "interval_ends",
+    "checked", "component_name", "count_name", "counted", "data_name", "decimal", "decimal_cell", "densest_runs",
+    "discrete", "equation", "exactly_on_arrays", "family_of", "infer", "infer_each", "infer_running", "interval_ends",
     "is_quick_to_contrast", "is_quick_to_predict", "is_quick_to_search", "mixture", "notation_for", "number_name",
     "percent", "piecewise", "point", "prior_label", "progress", "read_data", "region_name", "significant", "table_rows",
 ]  # fmt: skip

@@ -5,7 +5,7 @@ from typing import Any
 
 from exactbeta.exact import ONE, Exact, short_fraction
 from exactbeta.measure import Likelihood, Measure
-from exactbeta.model.numerals import data_name, decimal, evidence_note, formula_cell, notation_for
+from exactbeta.model.numerals import data_name, decimal_cell, evidence_note, formula_cell, notation_for
 from exactbeta.model.prior_names import component_name, family_of
 from exactbeta.model.progress_bar import progress
 from exactbeta.typeset import Cell, Notation, Table, cell, maths, phrase
@@ -21,7 +21,7 @@ def _column(values: Sequence[Exact], notation: Notation, digits: int) -> list[Ce
     cells = []
     for x in values:
         if (fraction := short_fraction(x)) is None or len(text := notation.plain(fraction)) > LONGEST_EXACT:
-            return [cell(maths(decimal(x, digits)), x) for x in progress(values, "rows")]
+            return [decimal_cell(x, digits) for x in progress(values, "rows")]
         cells.append(cell(maths(text), x))
     return cells
 

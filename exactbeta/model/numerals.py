@@ -69,6 +69,10 @@ def formula_cell(x: Exact) -> Cell:
     return cell(maths(str(x), Notation().inline_tex(x.expr) if x.is_symbolic else None), x)
 
 
+def decimal_cell(x: Exact, digits: int) -> Cell:
+    return formula_cell(x) if x.is_symbolic else cell(maths(decimal(x, digits)), x)
+
+
 def brief(x: Exact, digits: int = 4) -> Cell:
     """For a table cell: a whole number, a short fraction with its decimal, or the decimal alone."""
     fraction = short_fraction(x)

@@ -85,10 +85,10 @@ def _mixture_name(measure: Measure) -> str:
     return name if len(name := phrase(*texts)) <= LONGEST_LABEL else by_size
 
 
-def book_name(measure: Measure) -> str:
+def book_name(measure: Measure, atom: str = "point mass at {}") -> str:
     """beta(3, 3), 0.3 beta(2, 8) + 0.7 δ(0.5), or 3 points."""
     if measure.single:
-        return component_name(measure.single, notation_for(measure), "point mass at {}")
+        return component_name(measure.single, notation_for(measure), atom)
     pieces = [piece for _, piece in measure.live]
     match _family(pieces):
         case "discrete":

@@ -16,6 +16,7 @@ from exactbeta.model.numerals import (
     count_name,
     data_name,
     decimal,
+    decimal_cell,
     evidence_note,
     formula_cell,
     interval_ends,
@@ -154,14 +155,10 @@ def _count_cell(count: Exact) -> Cell:
     return formula_cell(count) if count.is_symbolic else cell(count_name(count), count)
 
 
-def _decimal_cell(x: Exact, digits: int) -> Cell:
-    return formula_cell(x) if x.is_symbolic else cell(maths(decimal(x, digits)), x)
-
-
 def _row(inference: Update, options: Options) -> tuple[Any, ...]:
     posterior, numbers = inference.posterior, [NO_NUMBER, NO_NUMBER]
     if is_quick_to_write(posterior.measure):
-        numbers = [options.number(x, _decimal_cell) for x in (posterior.mean, lambda: inference.evidence)]
+        numbers = [options.number(x, decimal_cell) for x in (posterior.mean, lambda: inference.evidence)]
     counts, (mean, evidence) = map(_count_cell, inference.data.counts), numbers
     return *counts, book_name(posterior.measure), mean, options.region(posterior), evidence
 

@@ -11,7 +11,8 @@ from exactbeta.compare import Comparison, Contrast
 from exactbeta.errors import InvalidInput, NoClosedForm
 from exactbeta.exact import free_symbols
 from exactbeta.model import Distribution, Inference, Inferences, Predictive
-from exactbeta.plots import figures, intervals, overlays, quantities, theta
+from exactbeta.planning import Outcome, Plan, SampleSize
+from exactbeta.plots import figures, intervals, overlays, plans, quantities, theta
 from exactbeta.plots.axes import COLORS
 from exactbeta.plots.options import Options, read_options
 
@@ -29,13 +30,13 @@ def _symbols(subject: Any) -> set[Any]:
             return subject.measure.symbols
         case Predictive():
             return subject.measure.symbols | free_symbols([subject.flips])
-        case Contrast():
+        case Contrast() | Plan() | Outcome() | SampleSize():
             return set()
         case Comparison():
             return free_symbols([*subject.weights.values(), *subject.probabilities.values()])
     raise InvalidInput(
         f"subject={reprlib.repr(subject)} has no picture; "
-        "give an Inference or Inferences, a Distribution, a Predictive, a Comparison, a difference or a ratio"
+        "give an Inference or Inferences, a Distribution, a Predictive, a Comparison, a contrast, or a Plan"
     )
 
 
@@ -49,6 +50,8 @@ def _check(subject: Any, options: Options, overlay: bool) -> None:
             raise InvalidInput("color would make overlaid inferences look alike; leave out color or overlay")
     if isinstance(subject, Comparison) and (options.shade or options.rope):
         raise InvalidInput("shade and rope mark values of θ, which a Comparison does not show; plot its .posterior")
+    if isinstance(subject, Plan | Outcome | SampleSize) and (options.shade or options.rope):
+        raise InvalidInput("shade and rope mark a distribution, which a plan does not show; leave them out")
     if isinstance(subject, Distribution | Inference | Inferences):
         options.check_on_theta()
 
@@ -70,6 +73,8 @@ def _new_axes(subject: Any, overlay: bool) -> list[Axes]:
     match subject:
         case Comparison():
             return figures.fitted(figure, 7, 1.6 + 0.5 * min(len(subject.entries), quantities.MOST_MODELS))
+        case Plan() | Outcome() | SampleSize():
+            return figures.fitted(figure, 7, 4.5)
         case Inferences() if overlay:
             return figures.fitted(figure, 8, 4 + 0.3 * len(subject))
         case Inferences() if len(subject) <= MOST_MULTIPLES:
@@ -93,6 +98,12 @@ def _picture(subject: Any, panels: int, overlay: bool) -> Callable[..., None]:
             return quantities.predictive
         case Contrast():
             return quantities.contrast
+        case Plan():
+            return plans.boundaries
+        case Outcome():
+            return plans.power_curve
+        case SampleSize():
+            return plans.saw_tooth
     return quantities.comparison
 
 

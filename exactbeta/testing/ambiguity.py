@@ -23,6 +23,8 @@ def check_unambiguous(tree: Any, text: str) -> None:
             raise Unreadable(node.children[1].meta.start_pos, "is this inside the function? Use brackets")
         if node.data in ("power", "raised", "factorial") and _is_braced_argument(node, text):
             raise Unreadable(node.meta.start_pos, "LaTeX hides these braces, so this is ambiguous; use brackets")
+        if node.data == "root" and node.children[0].data == "factorial":
+            raise Unreadable(node.meta.start_pos, "is the factorial under the root? Use brackets")
         for before, after in pairwise(node.children if node.data == "run" else ()):
             first = after
             while first.data in ("power", "raised", "factorial"):

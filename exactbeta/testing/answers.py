@@ -2,7 +2,7 @@
 
 import re
 import reprlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -17,10 +17,10 @@ from exactbeta.testing.grammar import Shapes, parse, unreadable
 from exactbeta.testing.words import E_OR_TEN
 
 
-def read_answer(answer: Any, name: str, other: Any = None) -> Any:
-    """An `Exact`, a sympy expression, a `Distribution` or a tuple. Text takes its symbols from `other`."""
+def read_answer(answer: Any, name: str, other: Any = None, where: Sequence[Any] = ()) -> Any:
+    """An `Exact`, a sympy expression, a `Distribution` or a tuple. Text takes its symbols from `other` and `where`."""
     if isinstance(answer, str):
-        answer = _from_text(answer, name, other)
+        answer = _from_text(answer, name, other, where)
     if isinstance(answer, tuple | list | sympy.Tuple):
         return tuple(answer)
     if isinstance(answer, sympy.Poly):
@@ -30,9 +30,11 @@ def read_answer(answer: Any, name: str, other: Any = None) -> Any:
     return answer if isinstance(answer, Distribution) else read(answer, name)
 
 
-def _from_text(text: str, name: str, other: Any) -> Any:
-    symbols = {canonical(symbol.name): symbol for symbol in _symbols(other)}
+def _from_text(text: str, name: str, other: Any, where: Sequence[Any]) -> Any:
+    symbols = {canonical(symbol.name): symbol for symbol in _symbols([*where, other])}
     is_pair = isinstance(other, tuple | list) and text.count(",") == 1
+    if is_pair and re.fullmatch(r"\s*\d+,(0\d+|\d{3})\s*", text):
+        raise unreadable(text, name, text.index(","), "is this one number or a pair? Put a pair in brackets")
     if (e := re.search(r"(?<=\d)[eE][-+−]\d", text)) and _mentions_e(other):
         raise unreadable(text, name, e.start(), E_OR_TEN)
     try:

@@ -21,8 +21,8 @@ EQUAL: Outcome = True, "", ""
 
 
 def equality_fault(actual: Any, expected: Any, up_to_constant: bool, where: Sequence[Any]) -> str | None:
-    expected = read_answer(expected, "expected", actual)
-    actual = read_answer(actual, "actual", expected)
+    expected = read_answer(expected, "expected", actual, where)
+    actual = read_answer(actual, "actual", expected, where)
     if up_to_constant and isinstance(expected, tuple):
         raise InvalidInput("up_to_constant is for a kernel or a density, and expected is a pair")
     if isinstance(actual, tuple) and isinstance(expected, tuple) and len(actual) == len(expected):

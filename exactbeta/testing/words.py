@@ -7,7 +7,7 @@ from typing import Any
 import sympy
 from lark import Token
 
-from exactbeta.exact import canonical, theta
+from exactbeta.exact import canonical
 from exactbeta.exact.unevaluated import beta_of, gamma_of, power
 from exactbeta.testing.ambiguity import Unreadable
 from exactbeta.typeset import GREEK
@@ -91,14 +91,18 @@ def _argument_counts(tokens: list[Token]) -> dict[int, int]:
 def _split(word: Token, arguments: int, symbols: Mapping[str, Any]) -> Iterator[Token]:
     """A run of letters as names and functions, longest first: abθ is a b θ."""
     letters, script = re.fullmatch(r"\\?([^\W\d_₀-₉]+)(.*)", word).groups()  # type: ignore[union-attr]
-    known = {*symbols, *GREEK, *FUNCTIONS, "vartheta"}
+    known = {*symbols, *GREEK, *FUNCTIONS}
     pieces, rest = [], letters
     while rest:
         length = next((n for n in range(min(len(rest), 40), 1, -1) if canonical(rest[:n]) in known), 1)
         length = len(rest) if canonical(rest + script) in symbols else length
         pieces.append(rest[:length])
         rest = rest[length:]
-    if letters.lower() in ("theta", "vartheta", "beta", *_WITHOUT_BRACKETS) and letters not in known:
+    if (
+        canonical(letters.lower()) in ("theta", "beta", *_WITHOUT_BRACKETS)
+        and letters.isascii()
+        and letters not in known
+    ):
         pieces = [letters.lower()]
     if pieces[-1] in ("sqrt", "ln") and script.isdecimal():  # the digits are its argument
         yield from _split(word.update(value=letters), 0, symbols)
@@ -117,7 +121,7 @@ def _split(word: Token, arguments: int, symbols: Mapping[str, Any]) -> Iterator[
         raise Unreadable(word.start_pos, f"{word.value!r} is not a known function or name")
     for i, piece in enumerate(pieces, 1):
         is_last = i == len(pieces)
-        name = canonical(piece + script * is_last).replace("vartheta", theta.name)
+        name = canonical(piece + script * is_last)
         is_called = is_last and name in FUNCTIONS and arguments > 0
         is_symbol = arguments == 1 and (name in symbols or (name == "beta" and is_called))
         is_letter = piece == "γ" or word.startswith(r"\gamma")

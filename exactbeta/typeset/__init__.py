@@ -13,10 +13,10 @@ from exactbeta.typeset.phrases import (
     plain,
     scientific,
 )
-from exactbeta.typeset.tables import LINE, Cell, Table, cell, text_width
+from exactbeta.typeset.tables import LINE, Cell, Table, Tabulated, cell, text_width
 from exactbeta.typeset.textbook import is_decimal
 
 __all__ = [
-    "GREEK", "LINE", "Cell", "Notation", "Table", "cell", "escaping", "in_latex", "in_markdown", "is_decimal", "joined",
-    "line_breaks", "maths", "parts_of", "phrase", "plain", "scientific", "text_width",
+    "GREEK", "LINE", "Cell", "Notation", "Table", "Tabulated", "cell", "escaping", "in_latex", "in_markdown",
+    "is_decimal", "joined", "line_breaks", "maths", "parts_of", "phrase", "plain", "scientific", "text_width",
 ]  # fmt: skip

@@ -94,6 +94,31 @@ class Table:
         return pandas.DataFrame(records, index=index, dtype=float)
 
 
+class Tabulated:
+    """Something that shows as its `table()`."""
+
+    def table(self) -> Table:
+        raise NotImplementedError
+
+    def latex(self) -> str:
+        """Its table, as a LaTeX fragment."""
+        return self.table().latex()
+
+    def markdown(self) -> str:
+        """Its table, in Markdown."""
+        return self.table().markdown()
+
+    def to_pandas(self) -> Any:
+        """Its table, as a frame of floats."""
+        return self.table().to_pandas()
+
+    def __repr__(self) -> str:
+        return repr(self.table())
+
+    def _repr_html_(self) -> str:
+        return self.table()._repr_html_()
+
+
 def _transposed(header: Sequence[str], rows: Sequence[Sequence[str]]) -> tuple[Any, Any]:
     first, *others = zip(header, *rows, strict=True)
     return first, tuple(others)

@@ -250,7 +250,7 @@ TWO_READINGS = [
     ("e^-2(1-θ)", theta), ("θⁿ²", theta), ("3³√8", 6), (r"1{\frac{1}{2}}", "3/2"), ("sin π/2", 1), ("1{,}125", 1125),
     ("θ^1 000", 0), ("θ^1½", theta), ("3! 000", 0), ("1.5 e-3", "0.0015"), ("1.5e -3", 1), ("E(θ)^2", "E(θ^2)"),
     ("Φ(0)", 0), ("lg(100)", 2), (r"\ln{2}^2", 1), ("2^{3}!", 64), ("2x3", 6), ("(1/2)x(1/3)", "1/6"),
-    ("mu", sympy.Symbol("m") * sympy.Symbol("u")),
+    ("1,000", (1, 0)), ("√4!", 2), ("mu", sympy.Symbol("m") * sympy.Symbol("u")),
 ]  # fmt: skip
 
 
@@ -258,6 +258,12 @@ TWO_READINGS = [
 def test_text_with_two_readings_is_neither_passed_nor_failed(answer, expected):
     with pytest.raises(eb.InvalidInput):
         assert_equal(answer, expected)
+
+
+def test_a_kernel_is_not_refuted_where_it_divides_by_zero():
+    n, k = sympy.Symbol("n", integer=True, positive=True), sympy.Symbol("k")
+    with pytest.raises(AssertionError, match="could not decide"):
+        assert_equal(sympy.Sum(k / (n - 1), (k, 1, n - 1)), n / 2, up_to_constant=True)
 
 
 def test_a_single_point_that_moves_refutes_no_density():
@@ -270,6 +276,8 @@ def test_names_and_numbers_are_read_whole():
     assert_equal("2 p_hat n1x", 2 * p_hat * n1x)
     assert_equal("γ(1 - θ)", GAMMA - GAMMA * theta)
     assert_equal("0{,}125 θ", theta / 8)
+    assert_equal(r"\vartheta φ", sympy.Symbol("vartheta") * sympy.Symbol("varphi"))
+    assert_equal("abs(n - 1)", "n - 1", where=[sympy.Symbol("n", integer=True, positive=True) < 10])
     assert_equal("3*E", 3 * sympy.E)
     assert_equal("Beta(2, 3)", sympy.Integral(theta * (1 - theta) ** 2, (theta, 0, 1)))
     assert_equal("12 θ (1 - θ)^2", "Beta(2, 3)")

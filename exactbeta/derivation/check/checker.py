@@ -147,15 +147,18 @@ class _Judge:
             raise Unprovable
         facts = within_ranges(domain([lhs, rhs], where), lhs, rhs)
         stated = [claim for relation in where for claim in claims_of(relation)]
+        claims = [*facts.claims, *_divisors_in_series(lhs, rhs)]
         indices = [sympy.Integer(i) for i in range(1, LISTED + 1) if x.is_integer]
         for t in [*indices, *equality.inner_points(lhs, rhs, x, stated)]:
             f, g = (self._value_at(side, x, t, facts) for side in (lhs, rhs))
             # A point that is in range only for some values of the other symbols would leave the rest unclaimed.
-            is_in_range = all(facts.shows(kind, replaced(formula, {x: t})) for kind, formula in facts.claims)
+            is_in_range = all(facts.shows(kind, replaced(formula, {x: t})) for kind, formula in claims)
             is_in_range &= all(facts.is_positive(part.args[0]) for part in parts(f, g) if isinstance(part, sympy.log))
             if is_in_range and sympy.check_assumptions(t, x) and facts.is_positive(g):
-                if facts.is_nonpositive(f):
+                if lhs == 0 or (facts.is_negative(f) and not (self.almost and _has_hidden_cut(lhs, rhs))):
                     return Finding("refuted", (f, g), {})
+                if facts.is_nonpositive(f):
+                    continue
                 finding = judge(times(lhs, g), times(f, rhs), where, self.almost)
                 if finding.verdict != "proved" or facts.is_positive(f):
                     return finding
@@ -186,7 +189,7 @@ class _Judge:
 
         finding = _judge_closed(sides[0], sides[1], proof, claims)
         if finding.verdict == "refuted" and (
-            shadows_a_constant(lhs, rhs) or (self.almost and _has_moving_cut(lhs, rhs))
+            shadows_a_constant(lhs, rhs) or (self.almost and _has_hidden_cut(lhs, rhs))
         ):
             return Finding("undecided")
         if finding.verdict == "refuted" or (finding.verdict == "proved" and not scope.needs):
@@ -227,10 +230,14 @@ def _divisors_in_series(*sides: Any) -> Iterator[Claim]:
                 yield "nonzero", power.base
 
 
-def _has_moving_cut(*sides: Any) -> bool:
-    """Whether a case ends at a θ that depends on other symbols, so that a counterexample may be a single point."""
-    relations = (part.free_symbols for part in parts(*sides) if part.is_Relational)
-    return any(len(symbols) > 1 and any(map(is_theta, symbols)) for symbols in relations)
+def _has_hidden_cut(*sides: Any) -> bool:
+    """Whether a case ends at a θ that is not written out, so that a counterexample may be just that point."""
+
+    def is_written_out(relation: Any) -> bool:
+        return any(x.is_Symbol and not y.free_symbols for x, y in (relation.args, relation.args[::-1]))
+
+    relations = (part for part in parts(*sides) if part.is_Relational and any(map(is_theta, part.free_symbols)))
+    return not all(map(is_written_out, relations))
 
 
 def _is_evaluable(claim: Claim) -> bool:

@@ -1,0 +1,262 @@
+"""The kinds of rule, and the outcomes at which each holds."""
+
+import operator
+import reprlib
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import sympy
+
+from exactbeta import limits
+from exactbeta.compare import difference, prob_greater
+from exactbeta.errors import InvalidInput, TooLarge
+from exactbeta.exact import ONE, Exact, ShapeWalk, exceeds_level, is_short_rational
+from exactbeta.lazy import lazy
+from exactbeta.model import Distribution, number_name
+from exactbeta.planning.arms import IDLE, Arms
+from exactbeta.planning.chances import Stop, chance
+from exactbeta.planning.regions import Pair, Region, beyond, by_trial, less, staircase
+
+Test = Callable[[int, int], bool]
+
+
+@dataclass
+class Study:
+    """What rules are applied to, and what they keep from one look to the next."""
+
+    arms: Arms
+    last: Pair
+    walks: dict["Rule", ShapeWalk | None] = field(default_factory=dict)
+    edges: dict["Rule", float] = field(default_factory=dict)  # the share of heads at the last edge found
+    finals: dict[tuple["Rule", Pair], Region] = field(default_factory=dict)
+
+
+class Rule:
+    """A condition on the data so far. `r & s` holds where both do, and `r | s` where either does."""
+
+    @property
+    def direction(self) -> int:
+        """1 where it is a theorem that more heads in the first arm, and fewer in the second, can only make the rule
+        hold; -1 where they can only make it fail; and otherwise 0."""
+        return 0
+
+    def _test(self, study: Study, size: Pair) -> Test:
+        raise NotImplementedError
+
+    def _region(self, study: Study, size: Pair, rows: range) -> Region:
+        holds = self._test(study, size)
+        if not self.direction:
+            if (outcomes := (size[0] + 1) * len(rows)) > limits.TRIED_OUTCOMES:
+                raise TooLarge(
+                    f"{self} must be tried on {outcomes:,} outcomes, past the limit of {limits.TRIED_OUTCOMES:,}; "
+                    "use rules.above or rules.below"
+                )
+            return by_trial(holds, size[0], rows)
+        is_high = holds if self.direction > 0 else lambda x, y: not holds(x, y)
+        guess = study.edges.get(self, rows.start / size[1] if size[1] else 0.5)
+        edges = staircase(is_high, size[0], rows, round(guess * size[0]))
+        study.edges[self] = edges[0] / max(size[0], 1)
+        return beyond(rows, edges, size[0], self.direction > 0)
+
+    def _limit(self, arms: Arms, truth: list[Distribution]) -> Exact:
+        """A bound on what its power tends to, as the size grows."""
+        return ONE
+
+    def __and__(self, other: Any) -> "Rule":
+        return Joint(self, "&", read_rule(other, "the other side of &"))
+
+    def __or__(self, other: Any) -> "Rule":
+        return Joint(self, "|", read_rule(other, "the other side of |"))
+
+    __rand__, __ror__ = __and__, __or__
+
+    def __bool__(self) -> bool:
+        raise InvalidInput("a rule is neither true nor false until there are data; join rules with & and |")
+
+
+def _side(is_upper: bool) -> int:
+    return 1 if is_upper else -1
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tail(Rule):
+    """P(Q > x | data) > p, or P(Q < x | data) > p.
+
+    For any prior, a head in place of a tail moves the posterior up in likelihood ratio, and so moves each tail one way.
+    """
+
+    x: Exact
+    p: Exact
+    of: Any
+    is_upper: bool
+
+    def __repr__(self) -> str:
+        of = f", of={self.of.__name__}" if self.of else ""
+        return f"{'above' if self.is_upper else 'below'}({number_name(self.x)}, {number_name(self.p)}{of})"
+
+    @property
+    def direction(self) -> int:
+        return _side(self.is_upper)
+
+    def _quantity(self, arms: list[Distribution]) -> Any:
+        return (self.of or difference)(*arms) if len(arms) == 2 else arms[0]
+
+    def _chance(self, quantity: Any) -> Exact:
+        return quantity.sf(self.x) if self.is_upper else quantity.cdf(self.x) - quantity.pmf(self.x)
+
+    def _check(self, arms: Arms) -> None:
+        if self.of and not arms.is_pair:
+            raise InvalidInput(f"{self} compares two arms, and there is one prior; give a pair, or leave out of=")
+        lowest = -1 if arms.is_pair and self.of in (None, difference) else 0
+        if self.x < lowest or (self.x > 1 and (lowest or not arms.is_pair)):
+            raise InvalidInput(f"x={self.x} in {self} is out of range; for a percentage, write one such as '20%'")
+
+    def _walk(self, arms: Arms) -> ShapeWalk | None:
+        """Where the tail is that of one beta over a point or over another, it follows by a recurrence."""
+        betas = [prior.measure.beta for prior in arms.priors]
+        shapes = [shape for beta in betas if beta for shape in beta.parameters]
+        if None in betas or not all(map(is_short_rational, shapes)):
+            return None
+
+        def posteriors(z: int, f: int, other_z: int = 0, other_f: int = 0) -> list[Distribution]:
+            return arms.posteriors((z, other_z), (z + f, other_z + other_f))
+
+        if not arms.is_pair:
+            return ShapeWalk(shapes, self.x, lambda *data: posteriors(*data)[0].sf(self.x)) if 0 < self.x < 1 else None
+        is_neutral = self.x == (0 if self.of in (None, difference) else 1)
+        return ShapeWalk(shapes, None, lambda *data: prob_greater(*posteriors(*data))) if is_neutral else None
+
+    def _test(self, study: Study, size: Pair) -> Test:
+        if self not in study.walks:
+            self._check(study.arms)
+            study.walks[self] = self._walk(study.arms)
+        (n, m), walk, side, level = size, study.walks[self], self.direction, self.p if self.is_upper else self._rest
+        if walk is None:
+            asked: list[Exact] = []  # kept, since mirror images share their work
+
+            def holds(x: int, y: int) -> bool:
+                asked.append(self._chance(self._quantity(study.arms.posteriors((x, y), size))))
+                return exceeds_level(asked[-1], self.p)
+
+            return holds
+        if study.arms.is_pair:
+            return lambda x, y: walk.compare((x, n - x, y, m - y), level) == side
+        return lambda x, y: walk.compare((x, n - x), level) == side
+
+    @lazy
+    def _rest(self) -> Exact:
+        return 1 - self.p
+
+    def _limit(self, arms: Arms, truth: list[Distribution]) -> Exact:
+        """The posterior closes in on the truth. Right at x, the tail is uniform in the limit."""
+        self._check(arms)
+        if not all(any(slab.is_full for _, slab in prior.measure.slabs) for prior in arms.priors):
+            return ONE if self._chance(self._quantity(list(arms.priors))) > 0 else Exact(0)
+        with suppress(InvalidInput):  # a ratio over 0
+            quantity = self._quantity(truth)
+            return self._chance(quantity) + quantity.pmf(self.x) * self._rest
+        return ONE
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Count(Rule):
+    """At least, or at most, k heads."""
+
+    k: int
+    is_upper: bool
+
+    def __repr__(self) -> str:
+        return f"{'at_least' if self.is_upper else 'at_most'}({self.k})"
+
+    @property
+    def direction(self) -> int:
+        return _side(self.is_upper)
+
+    def _region(self, study: Study, size: Pair, rows: range) -> Region:
+        if study.arms.is_pair:
+            raise InvalidInput(f"{self} counts one arm's heads, and there are two; use rules.above, or a function")
+        return beyond(rows, [min(self.k + (not self.is_upper), size[0] + 1)], size[0], self.is_upper)
+
+    def _limit(self, arms: Arms, truth: list[Distribution]) -> Exact:
+        return truth[0].sf(0) if self.is_upper else truth[0].cdf(0)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Predicted(Rule):
+    """The predictive probability that a rule holds at the last look is above, or below, p.
+
+    It moves as the rule does: one more head now raises the final count, and the chance of heads to come.
+    """
+
+    rule: Rule
+    p: Exact
+    is_upper: bool
+
+    def __repr__(self) -> str:
+        return f"predicted({self.rule}, {'above' if self.is_upper else 'below'}={number_name(self.p)})"
+
+    @property
+    def direction(self) -> int:
+        return self.rule.direction * _side(self.is_upper)
+
+    def _test(self, study: Study, size: Pair) -> Test:
+        key, flips = (self.rule, study.last), less(study.last, size)
+        if key not in study.finals:
+            study.finals[key] = self.rule._region(study, study.last, range(study.last[1] + 1))
+
+        def holds(x: int, y: int) -> bool:
+            truth = [each.measure for each in (*study.arms.posteriors((x, y), size), IDLE)[:2]]
+            predicted = chance(Stop(flips, study.finals[key].ahead((x, y), flips)), truth)
+            return predicted > self.p if self.is_upper else predicted < self.p
+
+        return holds
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Joint(Rule):
+    first: Rule
+    sign: str
+    second: Rule
+
+    def __repr__(self) -> str:
+        return f"({self.first} {self.sign} {self.second})"
+
+    @property
+    def direction(self) -> int:
+        return self.first.direction if self.first.direction == self.second.direction else 0
+
+    def _region(self, study: Study, size: Pair, rows: range) -> Region:
+        first, second = (rule._region(study, size, rows) for rule in (self.first, self.second))
+        return first.combined(second, operator.and_ if self.sign == "&" else operator.or_)
+
+    def _limit(self, arms: Arms, truth: list[Distribution]) -> Exact:
+        first, second = (rule._limit(arms, truth) for rule in (self.first, self.second))
+        return min(first, second) if self.sign == "&" else min(first + second, ONE)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Function(Rule):
+    """A user's function of the posterior, or of both."""
+
+    function: Callable[..., Any]
+
+    def __repr__(self) -> str:
+        return getattr(self.function, "__name__", "a function")
+
+    def _test(self, study: Study, size: Pair) -> Test:
+        def holds(x: int, y: int) -> bool:
+            answer = self.function(*study.arms.posteriors((x, y), size))
+            if not isinstance(answer, bool | np.bool_ | sympy.logic.boolalg.BooleanAtom):
+                raise InvalidInput(f"the rule {self} returned {reprlib.repr(answer)}; it must return True or False")
+            return bool(answer)
+
+        return holds
+
+
+def read_rule(rule: Any, name: str) -> Rule:
+    if not (isinstance(rule, Rule) or callable(rule)):
+        raise InvalidInput(f"{name} is {reprlib.repr(rule)}, not a rule; give one such as rules.above(0.2, 0.95)")
+    return rule if isinstance(rule, Rule) else Function(rule)
