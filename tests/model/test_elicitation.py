@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import exactbeta as eb
-from exactbeta.model.elicitation import _Fit
+from exactbeta.model.quantile_fit import QuantileFit
 from tests.priors import inner_points, shapes
 
 mp = mpmath.MPContext()
@@ -95,7 +95,7 @@ def test_rounding_next_to_a_tie(nudge, last):
 @pytest.mark.parametrize("by_bracketing", [False, True])
 def test_extreme_shapes_are_recovered(a, b, points, by_bracketing, monkeypatch):
     if by_bracketing:
-        monkeypatch.setattr(_Fit, "_starts", lambda fit: [fit._bracketed()])
+        monkeypatch.setattr(QuantileFit, "_starts", lambda fit: [fit._bracketed()])
     d = eb.beta(a, b)
     assert eb.beta_from_quantiles([(d.cdf(x), x) for x in points]) == d
 
