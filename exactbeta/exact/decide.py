@@ -49,7 +49,10 @@ def _ball_sign(value: Node, bits: int) -> int:
 
 
 def _vanishes(value: Node) -> bool:
-    if len(walk(value, children, lambda _: False)) > PROVABLE_NODES:
+    written: dict[Node, int] = {}  # a formula repeats the parts that the graph shares
+    for node in walk(value, children, lambda _: False):
+        written[node] = 1 + sum(written[child] for child in node.children)
+    if len(written) > PROVABLE_NODES or written[value] > 10 * PROVABLE_NODES:
         return False
     return identity.is_zero(formula(value, opaque=lambda _: sympy.Dummy(real=True)))
 

@@ -26,6 +26,7 @@ from exactbeta.exact.symbols import canonical
 
 Operator = Callable[["Exact", Any], "Exact"]
 Relation = Callable[["Exact", Any], bool]
+HASHED_BITS = 2**20  # pandas hashes a value unasked, so a longer fraction is not worked out for that
 _blank = object.__new__
 _FLOATS = float, np.floating
 _UFUNCS = {
@@ -220,7 +221,9 @@ class Exact:
         if self.is_symbolic:  # equal formulas can be written in any number of ways
             return 0 if (number := equality.constant(self._value)) is None else hash(wrap(number))
         with suppress(ExactBetaError):
-            return hash(self.fraction())
+            exact = graph.ratio(symbolic.to_real(self._value), 4 * HASHED_BITS)
+            if exact and exact.bits() <= HASHED_BITS:
+                return hash(exact.fraction())
         return hash(float(self))
 
     def __float__(self) -> float:

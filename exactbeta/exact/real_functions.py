@@ -88,9 +88,9 @@ class LowerTail(Node):
         check_shapes(ball(a), ball(b))
         with precision(ctx.prec + (0 if self.children else guard_bits(ball(a) + ball(b)))):
             if ctx.prec > MANY_BITS and isinstance(a, fmpq) and isinstance(b, fmpq) and isinstance(x, fmpq):
-                front = arb(x) ** a * arb(1 - x) ** b / ball(Beta(a, b))
-                if (series := exact_series(a, b, x)) is not None:
-                    return front * series
+                series = exact_series(a, b, x)
+                if series is not None:
+                    return series * arb(x) ** a * arb(1 - x) ** b / ball(Beta(a, b))
             return tails(ball(a), ball(b), UnitPoint(ball(x), ball(self.y)))[0]
 
     def _whole(self) -> tuple[int, int, fmpq] | None:

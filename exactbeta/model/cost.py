@@ -10,6 +10,7 @@ from exactbeta.model.prior_names import LISTED
 SEARCHED_SLABS = 128
 SEARCHED_OVERLAP = 32
 SEARCHED_DEGREE = 100
+REFINED_WORK = 10**10
 SEARCHED_SHAPES = Exact("1e-30"), Exact("1e24")
 
 
@@ -24,6 +25,12 @@ def is_quick_to_search(measure: Measure) -> bool:
         and all(len(slab.q) <= SEARCHED_DEGREE + 1 for slab in slabs)
         and all(shape.is_symbolic or least <= shape <= most for slab in slabs for shape in (slab.a, slab.b))
     )
+
+
+def is_quick_to_refine(measure: Measure, digits: int) -> bool:
+    """Whether a quantile has so many digits without a wait. Its series has about √(digits × shape) terms."""
+    shapes = [min(rough(slab.a), rough(slab.b)) for _, slab in measure.slabs if digits > 300 and not measure.symbols]
+    return sum(math.sqrt(digits * shape) + digits for shape in shapes) * digits**1.5 <= REFINED_WORK
 
 
 def is_quick_to_write(measure: Measure) -> bool:

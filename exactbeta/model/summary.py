@@ -9,7 +9,7 @@ from exactbeta.errors import ExactBetaError
 from exactbeta.exact import Exact
 from exactbeta.measure import Likelihood, Run, regions
 from exactbeta.model import arguments
-from exactbeta.model.cost import is_quick_to_search, is_quick_to_write
+from exactbeta.model.cost import is_quick_to_refine, is_quick_to_search, is_quick_to_write
 from exactbeta.model.distribution import Distribution
 from exactbeta.model.numerals import (
     brief,
@@ -30,7 +30,7 @@ from exactbeta.typeset import Cell, Table, cell, joined, maths, phrase
 
 NO_NUMBER, NO_REGION = cell("-"), cell("-", math.nan, math.nan)
 RUNS_SHOWN = 4
-SLOW_REGION = "The densest region would be slow to find and is left out; ask the distribution for .hdr()."
+SLOW_REGION = "The interval would be slow to find and is left out; ask the distribution for .hdr() or .interval()."
 
 
 class Update(Protocol):
@@ -89,14 +89,16 @@ class Options(NamedTuple):
         return NO_NUMBER
 
     def is_slow(self, distribution: Distribution) -> bool:
-        return not (self.is_equal_tailed or is_quick_to_search(distribution.measure))
+        is_quick = self.is_equal_tailed or is_quick_to_search(distribution.measure)
+        return not (is_quick and is_quick_to_refine(distribution.measure, self.digits))
 
     def region(self, distribution: Distribution) -> Cell:
         with suppress(ExactBetaError):
+            if self.is_slow(distribution):
+                return NO_REGION
             if self.is_equal_tailed:
                 return _region_cell([Run(*distribution.interval(self.mass), 0)], self.digits)
-            if not self.is_slow(distribution):
-                return _region_cell(densest_runs(distribution, self.mass), self.digits)
+            return _region_cell(densest_runs(distribution, self.mass), self.digits)
         return NO_REGION
 
     def region_heading(self, cells: list[Cell]) -> str:

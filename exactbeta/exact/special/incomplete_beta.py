@@ -50,6 +50,10 @@ def tails(a: arb, b: arb, point: UnitPoint, log_b: arb | None = None) -> tuple[a
         return point.x, point.y
     if not (point.x > 0 and point.y > 0 and a > 0 and b > 0):
         return arb(0.5, 0.5), arb(0.5, 0.5)
+    if ctx.prec > 2 * PANEL_BITS:  # the gamma functions in the front would take seconds, so refuse before those
+        budget = SERIES_WORK / ctx.prec**1.5
+        if not (series_terms(a, b, point.x, ctx.prec, budget) or series_terms(b, a, point.y, ctx.prec, budget)):
+            raise _too_many_digits()
     front = (a * point.x.log() + b * point.y.log() - (log_beta(a, b) if log_b is None else log_b)).exp()
     if is_upper(a, b, point):
         above = _lower(b, a, point.mirrored(), front)
@@ -72,8 +76,12 @@ def _lower(a: arb, b: arb, point: UnitPoint, front: arb) -> arb:
     if terms:
         return front * _series(a, b, point.x, terms)
     if bits > PANEL_BITS:
-        raise TooLarge(f"tails of shapes this large are limited to {limits.INTEGRAL_DIGITS} digits; ask for fewer")
+        raise _too_many_digits()
     return front * _marched(a, b, point, bits)
+
+
+def _too_many_digits() -> TooLarge:
+    return TooLarge(f"this tail's series is too long for so many digits; ask for fewer, or {limits.INTEGRAL_DIGITS}")
 
 
 def _series(a: arb, b: arb, x: arb, terms: int) -> arb:
