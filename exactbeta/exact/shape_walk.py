@@ -1,11 +1,12 @@
-"""g = P(X > Y) for a beta X, and a Y that is a beta or a point, followed in balls as the shapes change by whole steps.
+"""g = P(X > Y) for a beta X, followed in balls as the shapes change by whole steps. Y is a point, or a beta.
 
-For shapes (a, b) and (c, d), let h be B(a + c, b + d) / (B(a, b) B(c, d)); for a point t, t^a (1-t)^b / B(a, b).
-Adding 1 to a, b, c or d adds h/a, -h/b, -h/c or h/d to g (Cook 2005; DLMF 8.17.20 and 8.17.21).
+Let X have shapes (a, b), and Y shapes (c, d). Adding 1 to a, b, c or d adds h/a, -h/b, -h/c or h/d to g, where h is the
+average of t^a (1-t)^b / B(a, b) over Y, or the same with the two swapped (DLMF 8.17.20 and 8.17.21; Cook 2005).
 """
 
 import math
 from collections.abc import Callable, Sequence
+from typing import Protocol
 
 from flint import arb
 
@@ -20,15 +21,64 @@ BITS = 120
 FARTHEST = 3000  # steps; past this, it is quicker to start afresh
 
 
+class Overlap(Protocol):
+    """The h of each shape. Shapes come as ints, in a unit that makes them whole."""
+
+    def start(self, shapes: Sequence[Exact]) -> None: ...
+
+    def is_spent(self, shapes: Sequence[int], unit: int, moves: Sequence[int]) -> bool:
+        """Whether it must start afresh, and not make these moves."""
+
+    def of(self, i: int) -> arb: ...
+
+    def move(self, shapes: Sequence[int], i: int, is_up: bool) -> None:
+        """From these shapes to those with 1 more in the i-th, or back to these."""
+
+
+class OverBeta:
+    """h is B(a + c, b + d) / (B(a, b) B(c, d)), for all four shapes."""
+
+    def start(self, shapes: Sequence[Exact]) -> None:
+        a, b, c, d = shapes
+        self.h = enclose(real(beta_function(a + c, b + d) / beta_function(a, b) / beta_function(c, d)), BITS)
+
+    def is_spent(self, shapes: Sequence[int], unit: int, moves: Sequence[int]) -> bool:
+        return False
+
+    def of(self, i: int) -> arb:
+        return self.h
+
+    def move(self, shapes: Sequence[int], i: int, is_up: bool) -> None:
+        own = shapes[i]
+        above, below = (own + shapes[i ^ 1]) * (own + shapes[i ^ 2]), own * sum(shapes)
+        self.h = self.h * above / below if is_up else self.h * below / above
+
+
+class OverPoint(OverBeta):
+    """h is t^a (1-t)^b / B(a, b), for the point t."""
+
+    def __init__(self, point: Exact) -> None:
+        self.point, self.sides = point, [enclose(real(side), BITS) for side in (point, 1 - point)]
+
+    def start(self, shapes: Sequence[Exact]) -> None:
+        a, b = shapes
+        self.h = enclose(real(self.point**a * (1 - self.point) ** b / beta_function(a, b)), BITS)
+
+    def move(self, shapes: Sequence[int], i: int, is_up: bool) -> None:
+        factor = self.sides[i] * sum(shapes) / shapes[i]
+        self.h = self.h * factor if is_up else self.h / factor
+
+
 class ShapeWalk:
     """`shapes` are short rationals. `exceedance` gives g where they have grown by some counts, for a fresh start."""
 
-    def __init__(self, shapes: Sequence[Exact], point: Exact | None, exceedance: Callable[..., Exact]) -> None:
-        self._shapes, self._point, self._exceedance = shapes, point, exceedance
+    def __init__(self, shapes: Sequence[Exact], overlap: Overlap, exceedance: Callable[..., Exact]) -> None:
+        self._shapes, self._overlap, self._exceedance = shapes, overlap, exceedance
         fractions = [shape.fraction() for shape in shapes]
         self._unit = math.lcm(*(fraction.denominator for fraction in fractions))
-        self._first = [int(fraction * self._unit) for fraction in fractions]  # in units of 1/unit, so that all are ints
-        self._counts: Sequence[int] | None = None
+        self._first = [int(fraction * self._unit) for fraction in fractions]
+        self._now: list[int] = []
+        self._counts: Sequence[int] = ()
         self._levels: dict[int, tuple[Exact, arb]] = {}
 
     def compare(self, counts: Sequence[int], level: Exact) -> int:
@@ -45,9 +95,9 @@ class ShapeWalk:
         return float(self._at(counts))
 
     def _at(self, counts: Sequence[int]) -> arb:
-        before, self._counts = self._counts, None  # so that a walk that is interrupted starts afresh
-        moves = [new - old for new, old in zip(counts, before or (), strict=False)]
-        if before is None or sum(map(abs, moves)) > FARTHEST:
+        before, self._counts = self._counts, ()  # so that a walk that is interrupted starts afresh
+        moves = [new - old for new, old in zip(counts, before, strict=False)]
+        if not before or sum(map(abs, moves)) > FARTHEST or self._overlap.is_spent(self._now, self._unit, moves):
             self._start(counts)
         else:
             with precision(BITS):
@@ -58,32 +108,18 @@ class ShapeWalk:
         return self._g
 
     def _start(self, counts: Sequence[int]) -> None:
-        a, b, *others = (shape + count for shape, count in zip(self._shapes, counts, strict=True))
-        if self._point is None:
-            c, d = others
-            overlap = beta_function(a + c, b + d) / beta_function(c, d)
-        else:
-            overlap = self._point**a * (1 - self._point) ** b
-            self._sides = [enclose(real(side), BITS) for side in (self._point, 1 - self._point)]
+        self._overlap.start([shape + count for shape, count in zip(self._shapes, counts, strict=True)])
         self._g = enclose(real(self._exceedance(*counts)), FIRST_BITS)
-        self._h = enclose(real(overlap / beta_function(a, b) * self._unit), BITS)  # over a shape in units
         self._now = [first + count * self._unit for first, count in zip(self._first, counts, strict=True)]
 
     def _step(self, i: int, is_up: bool) -> None:
         """A step down undoes the step up from the shape below."""
-        shapes = self._now
-        if not is_up:
-            shapes[i] -= self._unit
-        own, size = shapes[i], shapes[i] + shapes[i ^ 1]
-        above: int | arb
-        if self._point is None:
-            above, below = size * (own + shapes[i ^ 2]), own * sum(shapes)
-        else:
-            above, below = self._sides[i] * size, own
+        shapes, overlap, unit = self._now, self._overlap, self._unit
         if is_up:
-            self._g += self._h / (SIGNS[i] * own)
-            self._h = self._h * above / below
-            shapes[i] += self._unit
+            self._g += overlap.of(i) * (SIGNS[i] * unit) / shapes[i]
+            overlap.move(shapes, i, True)
+            shapes[i] += unit
         else:
-            self._h = self._h * below / above
-            self._g -= self._h / (SIGNS[i] * own)
+            shapes[i] -= unit
+            overlap.move(shapes, i, False)
+            self._g -= overlap.of(i) * (SIGNS[i] * unit) / shapes[i]

@@ -11,9 +11,22 @@ import numpy as np
 import sympy
 
 from exactbeta import limits
-from exactbeta.compare import difference, prob_greater
+from exactbeta.compare import difference, ratio
 from exactbeta.errors import InvalidInput, TooLarge
-from exactbeta.exact import ONE, Exact, ShapeWalk, exceeds_level, is_short_rational
+from exactbeta.exact import (
+    ONE,
+    ZERO,
+    Exact,
+    Logistic,
+    OverBeta,
+    Overlap,
+    OverPoint,
+    OverShiftedBeta,
+    ShapeWalk,
+    exceeds_level,
+    is_short_rational,
+    total,
+)
 from exactbeta.lazy import lazy
 from exactbeta.model import Distribution, number_name
 from exactbeta.planning.arms import IDLE, Arms
@@ -29,6 +42,7 @@ class Study:
 
     arms: Arms
     last: Pair
+    largest: Pair  # that it will ever be applied to
     walks: dict["Rule", ShapeWalk | None] = field(default_factory=dict)
     edges: dict["Rule", float] = field(default_factory=dict)  # the share of heads at the last edge found
     finals: dict[tuple["Rule", Pair], Region] = field(default_factory=dict)
@@ -114,25 +128,41 @@ class Tail(Rule):
         if self.x < lowest or (self.x > 1 and (lowest or not arms.is_pair)):
             raise InvalidInput(f"x={self.x} in {self} is out of range; for a percentage, write one such as '20%'")
 
-    def _walk(self, arms: Arms) -> ShapeWalk | None:
-        """Where the tail is that of one beta over a point or over another, it follows by a recurrence."""
-        betas = [prior.measure.beta for prior in arms.priors]
+    def _overlap(self, study: Study, shapes: list[Exact]) -> Overlap | None:
+        x = self.x
+        if not study.arms.is_pair:
+            return OverPoint(x) if 0 < x < 1 else None
+        is_difference = self.of in (None, difference)
+        if x == (0 if is_difference else 1):
+            return OverBeta()
+        if not (-1 < x < 1 if is_difference else x > 0):
+            return None
+        if is_difference:
+            lo, hi = max(x, ZERO), min(1 + x, ONE)
+            curves = Logistic(lo, hi, ZERO), Logistic(lo - x, hi - x, ZERO)
+        elif self.of is ratio:
+            curves = Logistic(ZERO, min(x, ONE), ZERO), Logistic(ZERO, min(1 / x, ONE), ZERO)
+        else:
+            curves = Logistic(ZERO, ONE, ZERO), Logistic(ZERO, ONE, x.log())
+        overlap = OverShiftedBeta(*curves)
+        return overlap if overlap.suits(min(shapes), total(shapes) + sum(study.largest)) else None
+
+    def _walk(self, study: Study) -> ShapeWalk | None:
+        """Where the priors are betas, the tail follows by a recurrence."""
+        betas = [prior.measure.beta for prior in study.arms.priors]
         shapes = [shape for beta in betas if beta for shape in beta.parameters]
-        if None in betas or not all(map(is_short_rational, shapes)):
+        if None in betas or not all(map(is_short_rational, shapes)) or not (overlap := self._overlap(study, shapes)):
             return None
 
-        def posteriors(z: int, f: int, other_z: int = 0, other_f: int = 0) -> list[Distribution]:
-            return arms.posteriors((z, other_z), (z + f, other_z + other_f))
+        def upper_tail(z: int, f: int, other_z: int = 0, other_f: int = 0) -> Exact:
+            return self._quantity(study.arms.posteriors((z, other_z), (z + f, other_z + other_f))).sf(self.x)
 
-        if not arms.is_pair:
-            return ShapeWalk(shapes, self.x, lambda *data: posteriors(*data)[0].sf(self.x)) if 0 < self.x < 1 else None
-        is_neutral = self.x == (0 if self.of in (None, difference) else 1)
-        return ShapeWalk(shapes, None, lambda *data: prob_greater(*posteriors(*data))) if is_neutral else None
+        return ShapeWalk(shapes, overlap, upper_tail)
 
     def _test(self, study: Study, size: Pair) -> Test:
         if self not in study.walks:
             self._check(study.arms)
-            study.walks[self] = self._walk(study.arms)
+            study.walks[self] = self._walk(study)
         (n, m), walk, side, level = size, study.walks[self], self.direction, self.p if self.is_upper else self._rest
         if walk is None:
             asked: list[Exact] = []  # kept, since mirror images share their work
@@ -154,7 +184,7 @@ class Tail(Rule):
         """The posterior closes in on the truth. Right at x, the tail is uniform in the limit."""
         self._check(arms)
         if not all(any(slab.is_full for _, slab in prior.measure.slabs) for prior in arms.priors):
-            return ONE if self._chance(self._quantity(list(arms.priors))) > 0 else Exact(0)
+            return ONE if self._chance(self._quantity(list(arms.priors))) > 0 else ZERO
         with suppress(InvalidInput):  # a ratio over 0
             quantity = self._quantity(truth)
             return self._chance(quantity) + quantity.pmf(self.x) * self._rest

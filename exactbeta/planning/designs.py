@@ -71,7 +71,7 @@ def design(prior: Any, looks: Any, *, success: Any = None, futility: Any = None)
     rules = [_read_rules(each, name, arms, sizes) for name, each in (("success", success), ("futility", futility))]
     if not any(rules):
         raise InvalidInput("a plan needs a rule; give success=, futility= or both")
-    study = Study(arms, last)
+    study = Study(arms, last, last)
 
     def look(size: Pair) -> Look:
         rows = range(size[1] + 1)

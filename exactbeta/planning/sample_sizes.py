@@ -7,7 +7,7 @@ from typing import Any
 
 from exactbeta import limits
 from exactbeta.errors import InvalidInput, TooLarge
-from exactbeta.exact import ONE, Exact, ShapeWalk, is_short_rational, rough
+from exactbeta.exact import ONE, Exact, OverBeta, OverPoint, ShapeWalk, is_short_rational, rough
 from exactbeta.measure import HeadCount, Measure
 from exactbeta.model import Distribution, arguments, brief, decimal, progress
 from exactbeta.planning.arms import IDLE, Arms, read_arms
@@ -24,8 +24,8 @@ EARLY = 200, 25  # for one arm and two, the sizes in which a prior may reach a p
 class Power:
     """The power of a rule, at one size after another."""
 
-    def __init__(self, arms: Arms, rule: Rule, truth: tuple[Distribution, Distribution]) -> None:
-        self.study, self.rule, self.truth = Study(arms, (0, 0)), rule, [each.measure for each in truth]
+    def __init__(self, arms: Arms, rule: Rule, truth: tuple[Distribution, Distribution], largest: Pair) -> None:
+        self.study, self.rule, self.truth = Study(arms, largest, largest), rule, [each.measure for each in truth]
         self._moments = [(rough(measure.mean), max(rough(measure.var), 0)) for measure in self.truth]
         self._walk = None if arms.is_pair or not rule.direction else _order_statistic(self.truth[0])
         self._was_reached = False
@@ -83,9 +83,9 @@ def _order_statistic(truth: Measure) -> ShapeWalk | None:
         return HeadCount(truth, Exact(k + others + 1)).tail(Exact(k), upper=False)
 
     if truth.beta and all(map(is_short_rational, truth.beta.parameters)):
-        return ShapeWalk((ONE, ONE, *truth.beta.parameters), None, at_most)
+        return ShapeWalk((ONE, ONE, *truth.beta.parameters), OverBeta(), at_most)
     is_inner_point = truth.single and not truth.slabs and 0 < truth.mean < 1
-    return ShapeWalk((ONE, ONE), truth.mean, at_most) if is_inner_point else None
+    return ShapeWalk((ONE, ONE), OverPoint(truth.mean), at_most) if is_inner_point else None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -105,7 +105,7 @@ class SampleSize:
 
     def curve(self) -> dict[Any, float]:
         """The power at each size that was tried, to about five places."""
-        power = Power(*self._question)
+        power = Power(*self._question, [*self._tried][-1])
         return {name: power.rough(size) for size, name in progress(self._tried.items(), "sizes")}
 
     def __repr__(self) -> str:
@@ -151,7 +151,7 @@ def sample_size(prior: Any, rule: Any, truth: Any, power: Any = 0.8, *, sizes: A
     names = _default_sizes(arms, goal) if sizes is None else read_sizes(arms, sizes, "sizes", limits.SCANNED_SIZES[0])
     check_size([*names][-1], looks=1)
     obstacle = _out_of_reach(arms, goal, truths, target) if sizes is None else None
-    powers, rest = Power(arms, goal, truths), 1 - target
+    powers, rest = Power(arms, goal, truths, [*names][-1]), 1 - target
     tried: dict[Pair, Any] = {}
     first = steady = None
     for size, name in progress(names.items(), "sizes"):

@@ -14,6 +14,8 @@ from scipy import stats
 
 import exactbeta as eb
 from exactbeta import rules, theta
+from exactbeta.planning.arms import Arms
+from exactbeta.planning.boundaries import Study
 
 UNIFORM, JEFFREYS = eb.beta(1, 1), eb.beta("1/2", "1/2")
 TENTHS = [Fraction(k, 10) for k in range(1, 10)]
@@ -171,6 +173,22 @@ def test_a_long_walk_keeps_to_the_boundary():
         other = stats.beta(y + 0.7, 401.3 - y)
         before, at = (stats.beta(k + 0.5, 700.5 - k).expect(other.cdf, points=[k / 700]) for k in (x - 1, x))
         assert before < 0.975 < at
+
+
+@pytest.mark.parametrize(
+    ("x", "of"), [(0.05, None), (-0.1, None), (0.9, None), (1.2, eb.ratio), (0.5, eb.ratio)], ids=range(5)
+)
+@pytest.mark.parametrize("priors", [(JEFFREYS, JEFFREYS), (eb.beta(0.06, 2), eb.beta(7, 0.3))], ids=range(2))
+def test_a_margin_is_followed_within_its_proved_error(x, of, priors):
+    rule, size = rules.above(x, 0.9, of), (23, 31)
+    study = Study(Arms(priors), size, size)
+    walk, chance = rule._walk(study), random.Random(0)
+    for _ in range(12):
+        z, other = chance.choice([0, 23, chance.randrange(24)]), chance.choice([0, 31, chance.randrange(32)])
+        counts = z, 23 - z, other, 31 - other
+        value, tail = walk._at(counts), (of or eb.difference)(*study.arms.posteriors((z, other), size)).sf(x)
+        assert abs(float(value) - float(tail)) <= float(value.rad()) + 1e-16
+        assert float(value.rad()) < 1e-6 or priors[0] is not JEFFREYS
 
 
 def test_a_tiny_error_rate_keeps_its_digits():
