@@ -565,3 +565,17 @@ def test_a_name_that_may_mean_two_things_decides_nothing():
     with pytest.raises(eb.InvalidInput, match="power of ten"):
         assert_equal("2e-1", 2 * sympy.E - 1)
     assert_equal("2*e - 1", 2 * sympy.E - 1)
+
+
+def test_a_product_needs_a_count_and_a_dropped_part_keeps_its_poles():
+    whole = sympy.Symbol("M", integer=True, nonnegative=True)
+    at_pole, in_cases = sympy.catalan(-whole - HALF, evaluate=False), Piecewise((1 / a, b > 0), (2 / a, True))
+    doubtful = [
+        (a * Product(a + k, (k, 1, N - 1)), sympy.rf(a, N)),
+        (a * Product(a, (k, 1, N - 1)), a**N),
+        (Derivative(x + sympy.polygamma(0, -whole), x), 1),
+        (Derivative(x + sympy.rf(a, -b), x), 1),
+        (Derivative(x + in_cases, x), Piecewise((0, sympy.Eq(a, 0)), (1, True))),
+        (at_pole, at_pole),
+    ]
+    assert {verdict(*sides) for sides in doubtful} == {"undecided"}

@@ -8,7 +8,7 @@ from sympy.concrete.expr_with_limits import ExprWithLimits
 from exactbeta.derivation.check.scope import Scope
 from exactbeta.derivation.check.sums import CLOSED
 from exactbeta.errors import Unprovable
-from exactbeta.exact.proof import claims_of, is_readable
+from exactbeta.exact.proof import claims_of, is_readable, off_poles
 from exactbeta.exact.unevaluated import ONE, ZERO, Entry, contains, limited, minus, plus, rebuilt, replaced
 
 
@@ -28,7 +28,8 @@ class Closer:
         if not expr.args or (isinstance(expr, Entry) and not contains(expr, ExprWithLimits)):
             return expr
         closed = rebuilt(expr, [self.closed(arg, scope) for arg in expr.args])
-        _need_no_pole(closed, scope)
+        for kind, formula in off_poles(closed, scope.facts):
+            scope.need(kind, formula)
         return closed
 
     def _case(self, pair: Any, scope: Scope) -> Any:
@@ -69,21 +70,6 @@ class Closer:
             return closed
         empty = ONE if isinstance(expr, sympy.Product) else ZERO
         return sympy.Piecewise((empty, sympy.Eq(hi, start, evaluate=False)), (closed, True), evaluate=False)
-
-
-def _need_no_pole(part: Any, scope: Scope) -> None:
-    """These have poles where nothing written divides by zero."""
-    facts = scope.facts
-    if isinstance(part, sympy.RisingFactorial | sympy.FallingFactorial):
-        start, count = part.args
-        if not (facts.is_whole(count) and facts.is_nonnegative(count)):
-            scope.need("positive", plus([start, count if isinstance(part, sympy.RisingFactorial) else ONE]))
-    elif isinstance(part, sympy.binomial):
-        top, bottom = part.args
-        if facts.is_whole(top) and not facts.is_whole(bottom):
-            scope.need("nonnegative", top)
-    elif isinstance(part, sympy.polygamma):
-        scope.need("positive", part.args[1])
 
 
 def _over_terms(k: Any, first: Any, last: Any, scope: Scope) -> Scope:

@@ -154,6 +154,7 @@ def _product(body: Any, k: Any, first: Any, last: Any, scope: Scope) -> Any:
         return times(*(replaced(body, {k: first + i}) for i in range(count)))
     if count.is_number and not (count.is_Integer and count > 0):
         raise Unprovable
+    scope.need("nonnegative", count)  # with fewer than no factors, sympy divides
     if k not in parts(body):
         return power(body, count)
     if body.is_Mul:
@@ -167,7 +168,6 @@ def _product(body: Any, k: Any, first: Any, last: Any, scope: Scope) -> Any:
         if slope:
             run = sympy.RisingFactorial if slope > 0 else sympy.FallingFactorial
             return times(power(abs(slope), count), run((start + slope * first) / abs(slope), count, evaluate=False))
-    scope.need("nonnegative", count)
     need_bounded(body, k, scope.between(k, first, last, closed=True))
     return _unevaluated(sympy.Product, [body], k, first, last)
 

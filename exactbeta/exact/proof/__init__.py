@@ -1,12 +1,12 @@
 """The prover of identities. It uses exact arithmetic only, and none of the engine."""
 
 from exactbeta.exact.proof import constants, identity
-from exactbeta.exact.proof.domains import always_taken, domain, within_ranges
+from exactbeta.exact.proof.domains import always_taken, domain, off_poles, within_ranges
 from exactbeta.exact.proof.facts import Claim, ClaimKind, Facts, claims_of
 from exactbeta.exact.proof.identity import Proof
 from exactbeta.exact.proof.reader import SUMMED_DEGREE, Convergent, degree, is_readable
 
 __all__ = [
     "SUMMED_DEGREE", "Claim", "ClaimKind", "Convergent", "Facts", "Proof", "always_taken", "claims_of", "constants",
-    "degree", "domain", "identity", "is_readable", "within_ranges",
+    "degree", "domain", "identity", "is_readable", "off_poles", "within_ranges",
 ]  # fmt: skip

@@ -8,7 +8,7 @@ from sympy.concrete.expr_with_intlimits import ExprWithIntLimits
 
 from exactbeta.errors import Unprovable
 from exactbeta.exact.proof.facts import Claim, Facts, claims_of, gamma_arguments
-from exactbeta.exact.unevaluated import Power, binds, bound_variables, is_plain, parts
+from exactbeta.exact.unevaluated import ONE, Power, binds, bound_variables, is_plain, parts, plus
 
 
 def domain(exprs: Iterable[Any], where: Iterable[Any] = (), start: Facts | None = None) -> Facts:
@@ -40,6 +40,22 @@ def written(*exprs: Any) -> Iterator[Claim]:
             yield from (("positive", shape) for shape in part.args[:2])
         elif isinstance(part, sympy.Pow | Power) and part.args[1].is_Rational and part.args[1].p < 0:
             yield "nonzero", part.args[0]
+
+
+def off_poles(part: Any, facts: Facts) -> Iterator[Claim]:
+    """What must be shown of a part that has poles where nothing written divides by zero."""
+    if isinstance(part, sympy.RisingFactorial | sympy.FallingFactorial):
+        start, count = part.args
+        if not (facts.is_whole(count) and facts.is_nonnegative(count)):
+            yield "positive", plus([start, count if isinstance(part, sympy.RisingFactorial) else ONE])
+    elif isinstance(part, sympy.binomial):
+        top, bottom = part.args
+        if facts.is_whole(top) and not facts.is_whole(bottom):
+            yield "nonnegative", top
+    elif isinstance(part, sympy.polygamma):
+        yield "positive", part.args[1]
+    elif isinstance(part, sympy.catalan):
+        yield "positive", plus([part.args[0], sympy.S.Half])
 
 
 def within_ranges(facts: Facts, *exprs: Any) -> Facts:
