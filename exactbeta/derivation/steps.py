@@ -146,7 +146,12 @@ def latex_document(items: Iterable[Any]) -> str:
     1
     """
     kinds = Derivation | Table | Tabulated | str
-    return pages.document([_fragment(item) for item in _all_of(kinds, items, "items", "derivations, tables and text")])
+    return pages.document(
+        [
+            _fragment(item)
+            for item in _all_of(kinds, items, "items", "derivations, text, and tables such as a summary()")
+        ]
+    )
 
 
 def _fragment(item: Derivation | Table | Tabulated | str) -> str:

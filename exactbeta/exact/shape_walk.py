@@ -79,13 +79,13 @@ class ShapeWalk:
         self._first = [int(fraction * self._unit) for fraction in fractions]
         self._now: list[int] = []
         self._counts: Sequence[int] = ()
-        self._levels: dict[int, tuple[Exact, arb]] = {}
+        self._level: tuple[Exact | None, arb] = None, arb(0)
 
     def compare(self, counts: Sequence[int], level: Exact) -> int:
         """The sign of g - level, proved."""
-        if id(level) not in self._levels:
-            self._levels[id(level)] = level, enclose(real(level), BITS)
-        value, bound = self._at(counts), self._levels[id(level)][1]
+        if self._level[0] is not level:
+            self._level = level, enclose(real(level), BITS)
+        value, bound = self._at(counts), self._level[1]
         if sign := (value > bound) - (value < bound):
             return sign
         exact = self._exceedance(*counts)

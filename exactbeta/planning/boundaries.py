@@ -1,9 +1,9 @@
 """The kinds of rule, and the outcomes at which each holds."""
 
+import inspect
 import operator
 import reprlib
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -74,10 +74,6 @@ class Rule:
         edges = staircase(is_high, size[0], rows, round(guess * size[0]))
         study.edges[self] = edges[0] / max(size[0], 1)
         return beyond(rows, edges, size[0], self.direction > 0)
-
-    def _limit(self, arms: Arms, truth: list[Distribution]) -> Exact:
-        """A bound on what its power tends to, as the size grows."""
-        return ONE
 
     def __and__(self, other: Any) -> "Rule":
         return Joint(self, "&", read_rule(other, "the other side of &"))
@@ -180,16 +176,6 @@ class Tail(Rule):
     def _rest(self) -> Exact:
         return 1 - self.p
 
-    def _limit(self, arms: Arms, truth: list[Distribution]) -> Exact:
-        """The posterior closes in on the truth. Right at x, the tail is uniform in the limit."""
-        self._check(arms)
-        if not all(any(slab.is_full for _, slab in prior.measure.slabs) for prior in arms.priors):
-            return ONE if self._chance(self._quantity(list(arms.priors))) > 0 else ZERO
-        with suppress(InvalidInput):  # a ratio over 0
-            quantity = self._quantity(truth)
-            return self._chance(quantity) + quantity.pmf(self.x) * self._rest
-        return ONE
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Count(Rule):
@@ -209,9 +195,6 @@ class Count(Rule):
         if study.arms.is_pair:
             raise InvalidInput(f"{self} counts one arm's heads, and there are two; use rules.above, or a function")
         return beyond(rows, [min(self.k + (not self.is_upper), size[0] + 1)], size[0], self.is_upper)
-
-    def _limit(self, arms: Arms, truth: list[Distribution]) -> Exact:
-        return truth[0].sf(0) if self.is_upper else truth[0].cdf(0)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -262,10 +245,6 @@ class Joint(Rule):
         first, second = (rule._region(study, size, rows) for rule in (self.first, self.second))
         return first.combined(second, operator.and_ if self.sign == "&" else operator.or_)
 
-    def _limit(self, arms: Arms, truth: list[Distribution]) -> Exact:
-        first, second = (rule._limit(arms, truth) for rule in (self.first, self.second))
-        return min(first, second) if self.sign == "&" else min(first + second, ONE)
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Function(Rule):
@@ -277,6 +256,12 @@ class Function(Rule):
         return getattr(self.function, "__name__", "a function")
 
     def _test(self, study: Study, size: Pair) -> Test:
+        try:
+            inspect.signature(self.function).bind(*study.arms.priors)
+        except TypeError:
+            wanted = "both posteriors" if study.arms.is_pair else "the posterior"
+            raise InvalidInput(f"the rule {self} must take {wanted}, and nothing else") from None
+
         def holds(x: int, y: int) -> bool:
             answer = self.function(*study.arms.posteriors((x, y), size))
             if not isinstance(answer, bool | np.bool_ | sympy.logic.boolalg.BooleanAtom):

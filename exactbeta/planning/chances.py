@@ -6,9 +6,7 @@ from itertools import accumulate
 from operator import add, mul
 from typing import Any, NamedTuple
 
-from exactbeta import limits
-from exactbeta.errors import TooLarge
-from exactbeta.exact import ONE, ZERO, Counts, Exact, Lattice, binomial, short_fraction, total, worked_out
+from exactbeta.exact import ONE, ZERO, Counts, Exact, binomial, short_fraction, total, worked_out
 from exactbeta.exact.unevaluated import height
 from exactbeta.lazy import lazy
 from exactbeta.measure import HeadCount, Likelihood, Measure, Piece, conjugacy
@@ -36,9 +34,6 @@ class Stop(NamedTuple):
             return None
         rows, starts, stops = zip(*spans, strict=True)
         return range(min(starts), max(stops)), range(min(rows), max(rows) + 1)
-
-    def counted(self) -> list[Counts]:
-        return Lattice().spread(*self.flips).counts(self.region.cuts) if self.paths is None else self.paths
 
 
 def _evidence(measure: Measure, heads: int, flips: int) -> Exact:
@@ -138,11 +133,13 @@ def _between(heads: HeadCount, start: int, stop: int) -> Exact:
 
 
 def _formula(stop: Stop, truth: Truth) -> Exact:
-    if (terms := sum(stop - start for _, start, stop in stop.spans())) > limits.SUMMED_TERMS:
-        raise TooLarge(f"the formula has {terms:,} terms, past the limit of {limits.SUMMED_TERMS:,}; pass an array")
     (first, second), (n, m) = truth, stop.flips
-    return total(
-        int(count) * _evidence(first, heads, n) * _evidence(second, row, m)
-        for row, start, counts in stop.counted()
-        for heads, count in enumerate(counts, start)
-    )
+
+    def ways(heads: int, row: int) -> Exact:
+        return binomial(Exact(n), Exact(heads)) * binomial(Exact(m), Exact(row))
+
+    if stop.paths is None:
+        terms = [(ways(x, row), x, row) for row, start, end in stop.spans() for x in range(start, end)]
+    else:
+        terms = [(Exact(int(c)), x, row) for row, start, counts in stop.paths for x, c in enumerate(counts, start)]
+    return total(count * _evidence(first, x, n) * _evidence(second, row, m) for count, x, row in terms)

@@ -8,10 +8,22 @@ import numpy as np
 
 from exactbeta.floats import Floats, log_choices, log_powers
 from exactbeta.lazy import lazy
-from exactbeta.model import Distribution
+from exactbeta.model import Distribution, beta
 from exactbeta.planning.chances import Stop
 
 CELLS = 2 * 10**6  # of one table of probabilities; more truths are taken in turns
+
+
+def _between(start: int, stop: int, flips: int, truths: Floats) -> Floats:
+    """The chance of a run of counts, at any number of flips. At least k heads is θ above beta(k, n - k + 1)."""
+
+    def tails(k: int) -> tuple[Any, Any]:
+        if not 0 < k <= flips:
+            return float(k > flips), float(k <= 0)
+        return beta(k, flips - k + 1).sf(truths), beta(k, flips - k + 1).cdf(truths)
+
+    (before, from_start), (through, beyond) = tails(start), tails(stop)
+    return np.where(through < from_start, through - before, from_start - beyond) + 0 * truths
 
 
 class FloatStop:
@@ -61,6 +73,9 @@ class FloatStop:
 
     def chances(self, truth: Sequence[Floats | Distribution], count: int) -> Floats:
         """The arrays in the truth are flat, and have `count` elements."""
+        if self.stop.paths is None and not self.stop.flips[1] and not isinstance(truth[0], Distribution):
+            runs = (_between(start, stop, self.stop.flips[0], truth[0]) for _, start, stop in self.stop.spans())
+            return sum(runs, np.zeros(count))
         chances = np.zeros(count)
         step = max(CELLS // max(map(len, self.box or [range(1)])), 1)
         with np.errstate(all="ignore"):

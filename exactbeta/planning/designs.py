@@ -8,7 +8,7 @@ from typing import Any
 
 from exactbeta import limits
 from exactbeta.errors import InvalidInput, TooLarge
-from exactbeta.model import progress
+from exactbeta.model import arguments, progress
 from exactbeta.planning.arms import Arms, read_arms
 from exactbeta.planning.boundaries import Rule, Study, read_rule
 from exactbeta.planning.plan import Look, Plan
@@ -17,6 +17,8 @@ from exactbeta.planning.regions import Pair, Region, is_within
 
 def read_sizes(arms: Arms, values: Any, name: str, most: int) -> dict[Pair, Any]:
     """Rising sizes, each with the name that it was given by."""
+    if arms.is_pair and isinstance(values, tuple) and len(values) == 2 and not any(map(arguments.is_array, values)):
+        raise InvalidInput(f"{name}={values} may be one size or two; write [{values}] or {list(values)}")
     listed = (
         list(islice(values, most + 1)) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
     )

@@ -76,7 +76,7 @@ class Outcome(Tabulated):
 
     def _by_truth(self, digits: int) -> Table:
         def number(x: float) -> Cell:
-            return cell(maths(f"{x:.{digits}g}"), x)
+            return cell(maths(f"{x:#.{digits}g}"), x)
 
         arrays = [each.ravel().tolist() for each in self.truth if not isinstance(each, Distribution)]
         truths = list(zip(*arrays, strict=True))

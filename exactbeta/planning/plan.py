@@ -8,7 +8,8 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from exactbeta.errors import InvalidInput
+from exactbeta import limits
+from exactbeta.errors import InvalidInput, TooLarge
 from exactbeta.exact import NONE, Lattice, given, read_count, total
 from exactbeta.floats import parse_arrays
 from exactbeta.lazy import lazy
@@ -101,11 +102,22 @@ class Plan(Tabulated):
         truths: Any = (*self.arms.posteriors(self.heads, self.trials), IDLE)[:2]
         if truth is not None:
             truths = self.arms.each(truth, "truth", read_truth, IDLE)
-        if not all(isinstance(each, Distribution) for each in truths):
+        has_arrays = not all(isinstance(each, Distribution) for each in truths)
+        if any(isinstance(each, Distribution) and each.measure.symbols for each in truths):
+            self._check_formula(has_arrays)
+        if has_arrays:
             return self._curves(truths)
         needs = NONE.union(*(each.measure.conditions for each in truths))
         chances = [given(chance(stop, [each.measure for each in truths]), needs) for stop in self._stops]
         return self._outcome(truths, chances, lambda numbers: given(total(numbers), needs))
+
+    def _check_formula(self, has_arrays: bool) -> None:
+        if has_arrays:
+            raise InvalidInput("truth has both a symbol and an array; give numbers in place of the symbol")
+        if (terms := sum(end - start for stop in self._stops for _, start, end in stop.spans())) > limits.SUMMED_TERMS:
+            raise TooLarge(
+                f"the formulas have {terms:,} terms, past the limit of {limits.SUMMED_TERMS:,}; pass an array"
+            )
 
     def _curves(self, truths: tuple[Truth, Truth]) -> Outcome:
         arrays = [each for each in truths if not isinstance(each, Distribution)]
@@ -132,20 +144,24 @@ class Plan(Tabulated):
 
     def table(self) -> Table:
         """The stopping table: at each look, the counts of heads that end the study."""
-        header = "look", *["second arm"] * self.arms.is_pair, "stop for futility at", "stop for success at"
-        notes = ["The counts are the first arm's heads, for each count in the second."] * self.arms.is_pair
+        header = "look", *["second arm"] * self._has_second, "stop for futility at", "stop for success at"
+        notes = ["The counts are the first arm's heads, for each count in the second."] * self._has_second
         notes += [f"It starts from {self._so_far()}."] * any(self.trials)
         rows = [(look.name, row) for look in self.looks for row in self._rows(look)]
         return Table(
             "Stopping table", header, tuple(row for _, row in rows), tuple(notes), tuple(key for key, _ in rows)
         )
 
+    @property
+    def _has_second(self) -> bool:
+        return bool(self.looks[-1].size[1])
+
     def _rows(self, look: Look) -> Iterator[tuple[str, ...]]:
         """Counts in the second arm that have the same boundaries share a row."""
         n, m = look.size
         for cuts, run in groupby(range(m + 1), lambda row: (look.futility.cuts[row], look.success.cuts[row])):
             rows = list(run)
-            second = [_counts((rows[0], rows[-1] + 1), m)] * self.arms.is_pair
+            second = [_counts((rows[0], rows[-1] + 1), m)] * self._has_second
             yield look_name(look.name), *second, *(_counts(each, n) for each in cuts)
 
 
@@ -160,4 +176,5 @@ def _counts(cuts: Cuts, size: int) -> Cell:
     runs = [(start, stop - 1) for start, stop in zip(cuts[::2], cuts[1::2], strict=True)]
     if not runs:
         return cell("-", np.nan, np.nan)
-    return cell(f"{', or '.join(words(*run) for run in runs)} of {size:,}", *(end for run in runs for end in run))
+    text = f"{', or '.join(words(*run) for run in runs)} of {size:,}" if size else "that count"
+    return cell(text, *(end for run in runs for end in run))

@@ -18,7 +18,11 @@ from exactbeta.planning.outcomes import read_truth
 from exactbeta.planning.regions import Pair, Region
 
 WIDTHS = 2.5, 4.5  # in standard deviations, of the boxes of likely outcomes that are tried before all of them
-EARLY = 200, 25  # for one arm and two, the sizes in which a prior may reach a power that the truth can't keep
+EARLY = 200, 25  # for one arm and two, the sizes that are tried before a look ahead
+
+
+class OutOfReach(InvalidInput, TooLarge):
+    """No size that was tried has the power. Either none has, or it is past the limit of a scan."""
 
 
 class Power:
@@ -55,8 +59,8 @@ class Power:
             (inner[0] - 1, size[0] - inner[0], 0, 0)[: 2 * len(self.truth[0].live[0][1].parameters)] if inner else None
         )
 
-    def reaches(self, size: Pair, target: Exact, rest: Exact) -> bool:
-        """`rest` is 1 - target."""
+    def reaches(self, size: Pair, target: Exact) -> bool:
+        rest = 1 - target
         if self._walk and (counts := self._walked(size)):
             if self.rule.direction > 0:
                 return self._walk.compare(counts, rest) <= 0
@@ -93,7 +97,7 @@ class SampleSize:
     """`n` is the first size tried that has the `target` power, and `power` is the power there.
 
     Power is saw-toothed, so `steady` is the least size from which every size tried has it, up to that size's double.
-    It is None if the sizes run out first.
+    It is None if there is no such size.
     """
 
     n: Any
@@ -101,11 +105,11 @@ class SampleSize:
     steady: Any
     target: Exact
     _tried: dict[Pair, Any]
-    _question: tuple[Arms, Rule, tuple[Distribution, Distribution]]
+    _question: tuple[Any, ...]  # what `Power` takes
 
     def curve(self) -> dict[Any, float]:
         """The power at each size that was tried, to about five places."""
-        power = Power(*self._question, [*self._tried][-1])
+        power = Power(*self._question)
         return {name: power.rough(size) for size, name in progress(self._tried.items(), "sizes")}
 
     def __repr__(self) -> str:
@@ -126,14 +130,11 @@ def _default_sizes(arms: Arms, rule: Rule) -> dict[Pair, Any]:
     return {(n, n * arms.is_pair): n for n in range(1, most + 1)}
 
 
-def _out_of_reach(arms: Arms, rule: Rule, truth: tuple[Distribution, Distribution], target: Exact) -> str | None:
-    """Why large sizes will not help, where the truth shows that."""
-    truths = list(truth[: len(arms.priors)])
-    if target == 1:
-        is_sure = all(each.pmf(0) + each.pmf(1) == 1 for each in truths)
-        return None if is_sure and rule._limit(arms, truths) == 1 else "the data can always mislead"
-    limit = rule._limit(arms, truths)
-    return f"as the size grows, the power tends to at most {decimal(limit)}" if limit <= target else None
+def _is_worth_scanning(powers: Power, names: dict[Pair, Any], first: int, target: Exact) -> bool:
+    """Whether the power is reached at any of a ladder of sizes, each twice the last, up to the largest."""
+    sizes = list(names)
+    ladder = [sizes[first << k] for k in range((len(sizes) // first).bit_length()) if first << k < len(sizes)]
+    return any(powers.reaches(size, target) for size in [*ladder, sizes[-1]])
 
 
 def sample_size(prior: Any, rule: Any, truth: Any, power: Any = 0.8, *, sizes: Any = None) -> SampleSize:
@@ -150,21 +151,22 @@ def sample_size(prior: Any, rule: Any, truth: Any, power: Any = 0.8, *, sizes: A
     target = arguments.probability(target, "power")
     names = _default_sizes(arms, goal) if sizes is None else read_sizes(arms, sizes, "sizes", limits.SCANNED_SIZES[0])
     check_size([*names][-1], looks=1)
-    obstacle = _out_of_reach(arms, goal, truths, target) if sizes is None else None
-    powers, rest = Power(arms, goal, truths, [*names][-1]), 1 - target
-    tried: dict[Pair, Any] = {}
-    first = steady = None
+    question, early = (arms, goal, truths, [*names][-1]), EARLY[arms.is_pair]
+    powers, tried, first, steady = Power(*question), dict[Pair, Any](), None, None
     for size, name in progress(names.items(), "sizes"):
-        if (steady and sum(size) > 2 * sum(steady)) or (obstacle and not steady and len(tried) >= EARLY[arms.is_pair]):
+        if steady and sum(size) > 2 * sum(steady):
+            break
+        looks_ahead = sizes is None and len(tried) == early and not steady
+        if looks_ahead and not _is_worth_scanning(Power(*question), names, early, target):
             break
         tried[size] = name
-        steady = (steady or size) if powers.reaches(size, target, rest) else None
+        steady = (steady or size) if powers.reaches(size, target) else None
         first = first or steady
     if first is None:
-        found = f"no size up to {[*tried.values()][-1]} has power={decimal(target)} for {goal}"
-        if obstacle or sizes is not None:
-            raise InvalidInput(
-                f"{found}{f', and {obstacle}' if obstacle else ''}; change the truth, the power or sizes="
-            )
-        raise TooLarge(f"{found}, which is the limit of a scan; pass larger ones in steps, as sizes=range(...)")
-    return SampleSize(names[first], powers.at(first), steady and names[steady], target, tried, (arms, goal, truths))
+        last, power = [*names.values()][-1], Power(*question).rough([*names][-1])
+        scanned = "of the sizes" if len(tried) == len(names) else f"size up to {len(tried)}, or doubling of that,"
+        raise OutOfReach(
+            f"{'none' if len(tried) == len(names) else 'no'} {scanned} has power={decimal(target)} for {goal}, and at "
+            f"{last} it is about {power:.3f}; change the truth or the power, or pass other sizes=range(...)"
+        )
+    return SampleSize(names[first], powers.at(first), steady and names[steady], target, tried, question)

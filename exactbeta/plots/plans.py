@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from exactbeta.errors import InvalidInput
 from exactbeta.model import decimal
 from exactbeta.planning import Outcome, Plan, SampleSize
-from exactbeta.plots.axes import AMBER, DEEP, GREY, LEGEND
+from exactbeta.plots.axes import AMBER, DEEP, GREY
 from exactbeta.plots.options import Options
 from exactbeta.plots.text_layout import PLAIN, size_of
 
@@ -26,7 +26,7 @@ def _finish(ax: Axes, title: str, x_name: str, y_name: str, options: Options) ->
         ax.set_xlim(options.xlim)
     handles, names = ax.get_legend_handles_labels()
     keys = dict(zip(names, handles, strict=True))
-    ax.legend(keys.values(), keys, **LEGEND)
+    ax.legend(keys.values(), keys, framealpha=0.9)
 
 
 def _one_arm(plan: Plan, ax: Axes) -> None:

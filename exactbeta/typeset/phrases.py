@@ -1,6 +1,7 @@
 """Sentences with maths in them. Only what is marked here is maths: any other text stays text."""
 
 import re
+import textwrap
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +9,7 @@ from exactbeta.lazy import lazy
 from exactbeta.typeset import escaping
 from exactbeta.typeset.printers import Plain, Tex
 
+LONG_NUMBER = 17  # characters; a shorter one is never broken
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -56,10 +58,14 @@ def joined(texts: list[str], last: str = " and ") -> Phrase:
 
 
 def in_latex(text: str, unbroken: int = 30) -> str:
-    """A line may break after a comma, or after so many `unbroken` digits."""
+    """A line may break after a comma or a long fraction's slash, and a long number after so many `unbroken` digits."""
+
+    def in_runs(number: re.Match[str]) -> str:
+        return r"\allowbreak ".join(textwrap.wrap(number[0], unbroken))
 
     def breakable(tex: str) -> str:
-        return re.sub(rf"[\d/]{{{unbroken}}}(?=\d)|, ", r"\g<0>\\allowbreak ", tex)
+        tex = re.sub(rf"[\d.]{{{LONG_NUMBER},}}", in_runs, tex)
+        return re.sub(r"/(?=\d{4})|, ", r"\g<0>\\allowbreak ", tex)
 
     pieces = (escaping.tex_text(plain) if tex is None else f"${breakable(tex)}$" for plain, tex in parts_of(text))
     return re.sub(r"(?<!\\)\$\$", "${}$", "".join(pieces)).strip()

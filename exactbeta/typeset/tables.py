@@ -8,7 +8,7 @@ from html import escape
 from typing import Any, SupportsFloat
 
 from exactbeta.typeset import line_breaks
-from exactbeta.typeset.phrases import Phrase, in_latex, in_markdown, parts_of
+from exactbeta.typeset.phrases import LONG_NUMBER, Phrase, in_latex, in_markdown, parts_of
 
 LINE = 34.0  # ems; a 10-point article has 34.5
 GAP = 1.0  # between columns
@@ -139,23 +139,25 @@ def _ends(text: str) -> list[tuple[str, float]]:
 
 def _tabulars(header: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
     """The grid in the largest type that fits. Where none does, the widest columns are set as paragraphs."""
-    natural = [max(map(text_width, column)) for column in zip(header, *rows, strict=True)]
+    columns = list(zip(header, *rows, strict=True))
+    natural = [max(map(text_width, column)) for column in columns]
     room = LINE - GAP * (len(natural) - 1)
     size = next((size for size, scale in SIZES.items() if scale * sum(natural) <= room), r"\scriptsize")
-    widest = _widest(natural, room / SIZES[size])
-    columns = "".join("l" if width <= widest else f"p{{{widest * SIZES[size] * 10:.0f}pt}}" for width in natural)
+    widths = _narrowed(natural, [max(map(_longest_number, column)) for column in columns], room / SIZES[size])
+    pairs = list(zip(natural, widths, strict=True))
+    kinds = "".join("l" if own == width else f"p{{{width * SIZES[size] * 10:.0f}pt}}" for own, width in pairs)
 
     def line(row: Sequence[str]) -> str:
         cells = (
-            in_latex(x) if width <= widest else r"\raggedright " + in_latex(x, max(int(1.5 * widest), 2))
-            for x, width in zip(row, natural, strict=True)
+            in_latex(x) if own == width else r"\raggedright " + in_latex(x, max(int(1.5 * width), 2))
+            for x, (own, width) in zip(row, pairs, strict=True)
         )
         return " & ".join(cells) + " \\tabularnewline\n"
 
-    lines_a_row = 1 if max(natural) <= widest else math.ceil(1.3 * max(natural) / widest)
+    lines_a_row = max(1 if own == width else math.ceil(1.3 * own / width) for own, width in pairs)
     rows_a_page = max(PAGE_LINES // lines_a_row, 1)
     spacing = rf"\renewcommand{{\arraystretch}}{{1.2}}\setlength{{\tabcolsep}}{{{GAP * 5:.0f}pt}}"
-    opening = f"{{{size}{spacing}\\begin{{tabular}}{{@{{}}{columns}@{{}}}}\n\\hline\n"
+    opening = f"{{{size}{spacing}\\begin{{tabular}}{{@{{}}{kinds}@{{}}}}\n\\hline\n"
     for first in range(0, len(rows), rows_a_page):
         body = "".join(map(line, rows[first : first + rows_a_page]))
         yield f"{opening}{line(header)}\\hline\n{body}\\hline\n\\end{{tabular}}}}\\par"
@@ -170,13 +172,18 @@ def text_width(text: str) -> float:
     return sum(of_words(plain) if tex is None else line_breaks.width(tex) for plain, tex in parts_of(text))
 
 
-def _widest(natural: Sequence[float], room: float) -> float:
-    """The width to which the widest columns must be cut down, for all of them to fit."""
-    for i, width in enumerate(sorted(natural)):
-        if width > (share := room / (len(natural) - i)):
-            return share
-        room -= width
-    return max(natural)
+def _longest_number(text: str) -> float:
+    """The width of the longest number that is never broken, with the sign that follows it."""
+    runs = (len(run) for run in re.findall(r"[\d.]+", text) if len(run) < LONG_NUMBER)
+    return 0.5 * max(runs, default=0) + 1.4
+
+
+def _narrowed(natural: Sequence[float], least: Sequence[float], room: float) -> list[float]:
+    """The widths, with the widest cut down until all of them fit, or none can be cut any further."""
+    widths, most = list(natural), min(max(natural), room)
+    while sum(widths) > room and most > 2:
+        widths, most = [min(own, max(most, floor)) for own, floor in zip(natural, least, strict=True)], most - 0.25
+    return widths
 
 
 def _inert(text: str) -> str:

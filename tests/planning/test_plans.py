@@ -197,6 +197,11 @@ def test_a_tiny_error_rate_keeps_its_digits():
     assert plan.under(0.1).success.digits(20) == eb.Exact(expected).digits(20)
 
 
+def test_a_curve_at_a_billion_flips():
+    curve = eb.design(UNIFORM, 10**9, success=rules.at_least(2 * 10**8)).under([0.19999, 0.2]).success
+    assert curve == pytest.approx(stats.binom.sf(2 * 10**8 - 1, 10**9, [0.19999, 0.2]), rel=1e-7)
+
+
 def test_the_stopping_table_and_the_outcome_as_tables():
     plan = eb.design(UNIFORM, [17, 37], success={37: rules.at_least(11)}, futility={17: rules.at_most(3)})
     assert "3 or fewer of 17" in str(plan) and "11 or more of 37" in plan.latex() and "| 17 |" in plan.markdown()
@@ -232,8 +237,11 @@ ANY = {"success": rules.above(0, 0.9)}
         (lambda: PLAN.given(3, 20), "nothing is left"),
         (lambda: PLAN.given(3, 5).given(2, 8), "can't follow 3 of 5"),
         (lambda: PLAN.under(20), "20%"),
+        (lambda: eb.design((UNIFORM, UNIFORM), (5, 10), **ANY), "one size or two"),
+        (lambda: eb.design(UNIFORM, [5], success=lambda z, n: z > 3), "must take the posterior"),
+        (lambda: eb.design(UNIFORM, [10**9], success=rules.at_most(3)).under(theta), "pass an array"),
     ],
-    ids=range(20),
+    ids=range(23),
 )
 def test_errors(call, message):
     with pytest.raises(eb.ExactBetaError, match=message):

@@ -56,6 +56,15 @@ def test_a_power_that_equals_the_target_reaches_it():
     assert eb.sample_size(UNIFORM, rules.at_least(1), 0.5, "7/8").n == 3
 
 
+def test_a_power_that_comes_and_goes_is_found():
+    def power(n):
+        z = np.arange(n + 1)
+        return stats.binom.pmf(z, n, 0.199) @ (special.betaincc(z + 20, n - z + 180, 0.2) > 0.02)
+
+    found = eb.sample_size(eb.beta(20, 180), rules.above(0.2, 0.02), 0.199)
+    assert found.n == next(n for n in range(1, 2000) if power(n) >= 0.8)
+
+
 def test_the_sizes_may_run_out_before_it_is_steady():
     found = eb.sample_size(UNIFORM, rules.at_most(0), 0.15, sizes=range(1, 4))
     assert (found.n, found.steady) == (1, None) and "not steady" in repr(found)
@@ -64,15 +73,16 @@ def test_the_sizes_may_run_out_before_it_is_steady():
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ((UNIFORM, rules.above(0.5, 0.95), 0.4), "tends to at most 0;"),
-        ((UNIFORM, rules.above(0.5, 0.95), 0.5), "tends to at most 0.05"),
-        ((UNIFORM, rules.above(0.5, 0.95), UNIFORM), "tends to at most 0.5"),
-        ((UNIFORM, rules.above(0.5, 0.95), 0.9, 1), "can always mislead"),
-        ((UNIFORM.truncate(0, 0.5), rules.above(0.5, 0.95), 0.9), "tends to at most 0;"),
-        (((UNIFORM, UNIFORM), rules.above(0, 0.95), (0.3, 0.3)), "tends to at most 0.05"),
+        ((UNIFORM, rules.above(0.5, 0.95), 0.4), "at 100000 it is about 0.000"),
+        ((UNIFORM, rules.above(0.5, 0.95), 0.5), "about 0.0[45]"),
+        ((UNIFORM, rules.above(0.5, 0.95), UNIFORM), "about 0.49"),
+        ((UNIFORM, rules.above(0.5, 0.95), 0.9, 1), "has power=1 "),
+        ((UNIFORM.truncate(0, 0.5), rules.above(0.5, 0.95), 0.9), "about 0.000"),
+        ((eb.discrete({0.2: 1, 0.4: 1}), rules.above(0.3, 0.95), 0.2), "no size up to 200"),
+        (((UNIFORM, UNIFORM), rules.above(0, 0.95), (0.3, 0.3)), "about 0.0[45]"),
         ((UNIFORM, rules.above(0.5, 0.95), [0.6, 0.7]), "one number"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_power_out_of_reach_is_refused(arguments, message):
     with pytest.raises(eb.InvalidInput, match=message):

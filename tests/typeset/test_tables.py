@@ -61,6 +61,11 @@ def test_users_text_stays_text(name):
     assert r"\input" not in eb.latex_document([NASTY])
 
 
+def test_a_narrow_column_breaks_no_short_number():
+    models = {"tail-biased": eb.beta(3.5, 8.5), "head-biased": eb.beta(8.5, 3.5)}
+    assert not re.search(r"\d\\allowbreak \d", eb.compare_models(models, heads=6, trials=9).latex())
+
+
 def test_numbers_show_as_people_read_them():
     tail, greater = eb.beta(18, 92).cdf(0.2), eb.prob_greater(eb.beta(30, 50), eb.beta(20, 60))
     assert repr(tail) == f"≈ {stats.beta(18, 92).cdf(0.2):#.10g}" and re.fullmatch(r"≈ 0\.\d{10}", repr(greater))

@@ -71,7 +71,7 @@ def bayes_factor(writer: Writer, comparison: Comparison) -> Derivation:
     above, below = evidences.values()
     writer.part = f"Bayes factor of “{first}” over “{second}”"
     writer.define(name, over(*evidences), "the ratio of the evidences")
-    writer.then(divided(below, above), "put them in")
+    writer.then(times(above, divided(below)), "put them in")
     writer.then(short(factor), "work it out")
     title = phrase(f"The Bayes factor of “{first}” over “{second}”, after ", writer.data_name(comparison.data))
     return writer.finished(title, phrase(writer.result(name, writer.last), ", and ", favoured(first, second, factor)))

@@ -104,7 +104,8 @@ def _one_kernel(writer: Writer, prior: Prior, peak: Exact, at: Any) -> None:
     rise, gap = term.a - 1, term.a + term.b - 2
     shared = kernel(theta, term.a - 2, term.b - 2)
     bracket = plus([rise, ZERO if gap is ZERO else -gap * theta if gap.is_Rational else negative(times(gap, theta))])
-    writer.then(times(term.scaled(shared), bracket), "take out a positive factor")
+    if ONE not in (term.a, term.b):
+        writer.then(times(term.scaled(shared), bracket), "take out a positive factor")
     writer.part = "Mode"
     if not peak.is_symbolic and at in (term.lo, term.hi):
         writer.define(

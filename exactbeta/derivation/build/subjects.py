@@ -62,7 +62,8 @@ def derive(
     504*theta**3*(1 - theta)**5
     """
     if isinstance(subject, list | tuple) and len(subject) == 2:
-        subject = tuple(checked(each, f"subject[{i}]") for i, each in enumerate(subject))
+        arms = (each.posterior if isinstance(each, Inference) else each for each in subject)
+        subject = tuple(checked(each, f"subject[{i}]") for i, each in enumerate(arms))
     elif not isinstance(subject, Inference | Distribution | Predictive | Comparison):
         raise InvalidInput(
             f"subject={reprlib.repr(subject)} has no derivation; pass the result of infer() or compare_models(), "

@@ -184,7 +184,7 @@ class Prior:
         self.terms: list[WrittenSlab] = []
         self.tilt: tuple[Any, Any] = ZERO, ZERO
         updated = not all(map(is_zero, measure.tilt))
-        if updated and ((symbols and len(measure.seeds) > 1) or not _has_short_weights(measure)):
+        if updated and ((measure.symbols and len(measure.seeds) > 1) or not _has_short_weights(measure)):
             # Long posterior weights read best as the first prior times the likelihood, over the evidence.
             self._read(Measure(measure.seeds), symbols)
             self._update(*map(written, measure.tilt))
