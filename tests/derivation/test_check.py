@@ -572,7 +572,7 @@ def test_a_product_needs_a_count_and_a_dropped_part_keeps_its_poles():
     at_pole, in_cases = sympy.catalan(-whole - HALF, evaluate=False), Piecewise((1 / a, b > 0), (2 / a, True))
     doubtful = [
         (a * Product(a + k, (k, 1, N - 1)), sympy.rf(a, N)),
-        (a * Product(a, (k, 1, N - 1)), a**N),
+        (Sum(Abs(gamma(k - x)), (k, 1, 2)), Sum(gamma(k - x), (k, 1, 2))),
         (Derivative(x + sympy.polygamma(0, -whole), x), 1),
         (Derivative(x + sympy.rf(a, -b), x), 1),
         (Derivative(x + in_cases, x), Piecewise((0, sympy.Eq(a, 0)), (1, True))),

@@ -10,9 +10,9 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 import sympy
 
-from exactbeta import limits
-from exactbeta.derivation.check.as_printed import as_meant, hides, name_of, rounded_float, shadows_a_constant
+from exactbeta.derivation.check.as_printed import as_meant, hides, name_of, rounded_float
 from exactbeta.derivation.check.closed_forms import Closer
+from exactbeta.derivation.check.counterexamples import divisors_in_series, evaluable, is_evaluable, may_refute
 from exactbeta.derivation.check.definitions import OUT_OF_REACH, Definitions, parameter_of
 from exactbeta.derivation.check.derivatives import derivative
 from exactbeta.derivation.check.scope import Scope, relation
@@ -21,15 +21,11 @@ from exactbeta.exact import equality, theta
 from exactbeta.exact.proof import Claim, Facts, Proof, claims_of, domain, within_ranges
 from exactbeta.exact.unevaluated import (
     Entry,
-    contains,
     identity_of,
     is_plain,
     is_theta,
-    limited,
     minus,
-    over,
     parts,
-    plus,
     replaced,
     rewritten,
     times,
@@ -147,7 +143,7 @@ class _Judge:
             raise Unprovable
         facts = within_ranges(domain([lhs, rhs], where), lhs, rhs)
         stated = [claim for relation in where for claim in claims_of(relation)]
-        claims = [*facts.claims, *_divisors_in_series(lhs, rhs)]
+        claims = [*facts.claims, *divisors_in_series(lhs, rhs)]
         indices = [sympy.Integer(i) for i in range(1, LISTED + 1) if x.is_integer]
         for t in [*indices, *equality.inner_points(lhs, rhs, x, stated)]:
             f, g = (self._value_at(side, x, t, facts) for side in (lhs, rhs))
@@ -155,7 +151,7 @@ class _Judge:
             is_in_range = all(facts.shows(kind, replaced(formula, {x: t})) for kind, formula in claims)
             is_in_range &= all(facts.is_positive(part.args[0]) for part in parts(f, g) if isinstance(part, sympy.log))
             if is_in_range and sympy.check_assumptions(t, x) and facts.is_positive(g):
-                if lhs == 0 or (facts.is_negative(f) and not (self.almost and _has_hidden_cut(lhs, rhs))):
+                if lhs == 0 or (facts.is_negative(f) and may_refute(lhs, rhs, facts, self.almost)):
                     return Finding("refuted", (f, g), {})
                 if facts.is_nonpositive(f):
                     continue
@@ -184,13 +180,11 @@ class _Judge:
 
         def claims() -> list[Claim]:
             stated = [claim for each in where for claim in claims_of(each)]
-            known = [claim for claim in scope.facts.claims if _is_evaluable(claim) or claim in stated]
-            return [*known, *_divisors_in_series(lhs, rhs), *scope.needs]
+            known = [claim for claim in scope.facts.claims if is_evaluable(claim) or claim in stated]
+            return [*known, *divisors_in_series(lhs, rhs), *scope.needs]
 
         finding = _judge_closed(sides[0], sides[1], proof, claims)
-        if finding.verdict == "refuted" and (
-            shadows_a_constant(lhs, rhs) or (self.almost and _has_hidden_cut(lhs, rhs))
-        ):
+        if finding.verdict == "refuted" and not may_refute(lhs, rhs, scope.facts, self.almost):
             return Finding("undecided")
         if finding.verdict == "refuted" or (finding.verdict == "proved" and not scope.needs):
             return finding
@@ -204,7 +198,7 @@ def _judge_closed(lhs: Any, rhs: Any, proof: Proof, claims: Callable[[], list[Cl
         return Finding("proved")
     entries = [part for part in parts(lhs, rhs) if isinstance(part, Entry)]
     if not entries:
-        sides = rewritten(lhs, _evaluable), rewritten(rhs, _evaluable)
+        sides = rewritten(lhs, evaluable), rewritten(rhs, evaluable)
         point = equality.counterexample(*sides, claims(), at_cuts=not proof.almost)
         return Finding("undecided") if point is None else Finding("refuted", sides, point)
     index, count = entries[0].args[0], entries[0].size
@@ -218,49 +212,6 @@ def _judge_closed(lhs: Any, rhs: Any, proof: Proof, claims: Callable[[], list[Cl
             return finding
         proved &= finding.verdict == "proved"
     return Finding("proved" if proved else "undecided")
-
-
-def _divisors_in_series(*sides: Any) -> Iterator[Claim]:
-    """What a term of a sum or product may divide by. A closed form may hide it, and no counterexample lies there."""
-    for series in (part for part in parts(*sides) if isinstance(part, sympy.Sum | sympy.Product)):
-        free = sympy.Tuple(*sides).free_symbols
-        for power in (part for part in parts(series.args[0]) if part.is_Pow and not part.exp.is_nonnegative):
-            is_fixed = power.base.free_symbols and power.base.free_symbols <= free
-            if is_fixed and not contains(power.base, Entry, sympy.Integral, sympy.Product, sympy.Sum):
-                yield "nonzero", power.base
-
-
-def _has_hidden_cut(*sides: Any) -> bool:
-    """Whether a case ends at a θ that is not written out, so that a counterexample may be just that point."""
-
-    def is_written_out(relation: Any) -> bool:
-        return any(x.is_Symbol and not y.free_symbols for x, y in (relation.args, relation.args[::-1]))
-
-    relations = (part for part in parts(*sides) if part.is_Relational and any(map(is_theta, part.free_symbols)))
-    return not all(map(is_written_out, relations))
-
-
-def _is_evaluable(claim: Claim) -> bool:
-    """A divisor that holds an integral is checked in its closed form, as the sides are evaluated."""
-    return claim[0] != "nonzero" or not contains(claim[1], sympy.Integral, sympy.Product, sympy.Sum)
-
-
-def _evaluable(part: Any) -> Any:
-    """A sum in blocks that are short enough to evaluate, with binomial coefficients that hold for any top."""
-    if not isinstance(part, sympy.Sum) or len(part.args) > 2:
-        return part
-    (index, first, last), size = part.limits[0], limits.SUMMED_TERMS
-
-    def falling(node: Any) -> Any:
-        if not isinstance(node, sympy.binomial) or node.args[0] == last or index not in parts(node):
-            return node
-        return over(sympy.ff(*node.args, evaluate=False), sympy.factorial(node.args[1], evaluate=False))
-
-    body = rewritten(part.args[0], falling)
-    ends: list[Any] = [(first, last)]
-    if first.is_Integer and last.is_Integer and size <= last - first < limits.COMPONENTS and not part.free_symbols:
-        ends = [(i, min(i + size - 1, last)) for i in range(int(first), int(last) + 1, size)]
-    return plus(limited(sympy.Sum, body, (index, *pair)) for pair in ends)
 
 
 def _differentiated_if_indefinite(lhs: Any, rhs: Any, definitions: Definitions) -> tuple[Any, ...]:

@@ -154,9 +154,9 @@ def _product(body: Any, k: Any, first: Any, last: Any, scope: Scope) -> Any:
         return times(*(replaced(body, {k: first + i}) for i in range(count)))
     if count.is_number and not (count.is_Integer and count > 0):
         raise Unprovable
-    scope.need("nonnegative", count)  # with fewer than no factors, sympy divides
     if k not in parts(body):
         return power(body, count)
+    scope.need("nonnegative", count)  # with fewer than no factors, sympy divides by some that nobody wrote
     if body.is_Mul:
         return times(*(_product(factor, k, first, last, scope) for factor in body.args))
     if body.is_Pow and k not in parts(body.base):

@@ -2,11 +2,11 @@
 
 from exactbeta.exact.proof import constants, identity
 from exactbeta.exact.proof.domains import always_taken, domain, off_poles, within_ranges
-from exactbeta.exact.proof.facts import Claim, ClaimKind, Facts, claims_of
+from exactbeta.exact.proof.facts import Claim, ClaimKind, Facts, claims_of, gamma_arguments
 from exactbeta.exact.proof.identity import Proof
 from exactbeta.exact.proof.reader import SUMMED_DEGREE, Convergent, degree, is_readable
 
 __all__ = [
     "SUMMED_DEGREE", "Claim", "ClaimKind", "Convergent", "Facts", "Proof", "always_taken", "claims_of", "constants",
-    "degree", "domain", "identity", "is_readable", "off_poles", "within_ranges",
+    "degree", "domain", "gamma_arguments", "identity", "is_readable", "off_poles", "within_ranges",
 ]  # fmt: skip

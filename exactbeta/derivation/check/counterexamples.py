@@ -1,0 +1,81 @@
+"""Where a counterexample may lie, and when one that is found can be trusted."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import sympy
+
+from exactbeta import limits
+from exactbeta.derivation.check.as_printed import shadows_a_constant
+from exactbeta.exact.proof import Claim, Facts, always_taken, gamma_arguments
+from exactbeta.exact.unevaluated import (
+    Entry,
+    contains,
+    is_theta,
+    limited,
+    over,
+    parts,
+    plus,
+    rewritten,
+)
+
+
+def may_refute(lhs: Any, rhs: Any, facts: Facts, almost: bool) -> bool:
+    """Whether sides that differ at some point are sure to differ at one that counts."""
+    is_single_point = almost and _has_hidden_cut(lhs, rhs)
+    return not (is_single_point or shadows_a_constant(lhs, rhs) or _has_hidden_gamma(lhs, rhs, facts))
+
+
+def _has_hidden_gamma(lhs: Any, rhs: Any, facts: Facts) -> bool:
+    """Whether a Γ in a sum or a case may have a negative argument, at which it has a value and is out of range."""
+    series: list[Any] = [part for part in parts(lhs, rhs) if isinstance(part, sympy.Sum | sympy.Product)]
+    facts = facts.given(("whole", limit[0]) for each in series for limit in each.args[1:])
+    for part in set(parts(lhs, rhs)).difference(always_taken(lhs, rhs)):
+        is_polynomial = isinstance(part, sympy.binomial | sympy.RisingFactorial) and facts.is_whole(part.args[1])
+        arguments = () if is_polynomial or isinstance(part, sympy.beta) else gamma_arguments(part)
+        if not all(facts.is_whole(x) or facts.is_positive(x) for x in arguments):
+            return True
+    return False
+
+
+def divisors_in_series(*sides: Any) -> Iterator[Claim]:
+    """What a term of a sum or product may divide by. A closed form may hide it, and no counterexample lies there."""
+    for series in (part for part in parts(*sides) if isinstance(part, sympy.Sum | sympy.Product)):
+        free = sympy.Tuple(*sides).free_symbols
+        for power in (part for part in parts(series.args[0]) if part.is_Pow and not part.exp.is_nonnegative):
+            is_fixed = power.base.free_symbols and power.base.free_symbols <= free
+            if is_fixed and not contains(power.base, Entry, sympy.Integral, sympy.Product, sympy.Sum):
+                yield "nonzero", power.base
+
+
+def _has_hidden_cut(*sides: Any) -> bool:
+    """Whether a case ends at a θ that is not written out, so that a counterexample may be just that point."""
+
+    def is_written_out(relation: Any) -> bool:
+        return any(x.is_Symbol and not y.free_symbols for x, y in (relation.args, relation.args[::-1]))
+
+    relations = (part for part in parts(*sides) if part.is_Relational and any(map(is_theta, part.free_symbols)))
+    return not all(map(is_written_out, relations))
+
+
+def is_evaluable(claim: Claim) -> bool:
+    """A divisor that holds an integral is checked in its closed form, as the sides are evaluated."""
+    return claim[0] != "nonzero" or not contains(claim[1], sympy.Integral, sympy.Product, sympy.Sum)
+
+
+def evaluable(part: Any) -> Any:
+    """A sum in blocks that are short enough to evaluate, with binomial coefficients that hold for any top."""
+    if not isinstance(part, sympy.Sum) or len(part.args) > 2:
+        return part
+    (index, first, last), size = part.limits[0], limits.SUMMED_TERMS
+
+    def falling(node: Any) -> Any:
+        if not isinstance(node, sympy.binomial) or node.args[0] == last or index not in parts(node):
+            return node
+        return over(sympy.ff(*node.args, evaluate=False), sympy.factorial(node.args[1], evaluate=False))
+
+    body = rewritten(part.args[0], falling)
+    ends: list[Any] = [(first, last)]
+    if first.is_Integer and last.is_Integer and size <= last - first < limits.COMPONENTS and not part.free_symbols:
+        ends = [(i, min(i + size - 1, last)) for i in range(int(first), int(last) + 1, size)]
+    return plus(limited(sympy.Sum, body, (index, *pair)) for pair in ends)
