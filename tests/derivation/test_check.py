@@ -579,3 +579,10 @@ def test_a_product_needs_a_count_and_a_dropped_part_keeps_its_poles():
         (at_pole, at_pole),
     ]
     assert {verdict(*sides) for sides in doubtful} == {"undecided"}
+
+
+def test_no_verdict_rests_on_the_logarithm_of_zero_or_an_argument_off_the_real_line():
+    guarded, angle = Piecewise((sympy.log(theta), theta > 0), (0, True)), sympy.atan(sqrt(theta - 1))
+    limit = sympy.floor(sqrt(sympy.Symbol("m", integer=True)))
+    assert verdict(sympy.log(theta), guarded) != "refuted" == verdict(sympy.log(theta), 2 * guarded)
+    assert verdict((1 + x) * angle, angle + x * angle) == verdict(Sum(1, (k, 1, limit)), limit) == "undecided"

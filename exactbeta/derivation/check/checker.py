@@ -151,7 +151,8 @@ class _Judge:
             is_in_range = all(facts.shows(kind, replaced(formula, {x: t})) for kind, formula in claims)
             is_in_range &= all(facts.is_positive(part.args[0]) for part in parts(f, g) if isinstance(part, sympy.log))
             if is_in_range and sympy.check_assumptions(t, x) and facts.is_positive(g):
-                if lhs == 0 or (facts.is_negative(f) and may_refute(lhs, rhs, facts, self.almost)):
+                is_opposite = lhs == 0 or (facts.is_negative(f) and may_refute(lhs, rhs, facts, self.almost))
+                if is_opposite and any(True for _ in equality.samples(x, 1, stated)):
                     return Finding("refuted", (f, g), {})
                 if facts.is_nonpositive(f):
                     continue

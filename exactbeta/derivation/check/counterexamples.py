@@ -64,7 +64,13 @@ def is_evaluable(claim: Claim) -> bool:
 
 
 def evaluable(part: Any) -> Any:
-    """A sum in blocks that are short enough to evaluate, with binomial coefficients that hold for any top."""
+    """A sum in blocks that are short enough to evaluate, with binomial coefficients that hold for any top.
+
+    A logarithm is left with no value at 0, where the engine's is -∞.
+    """
+    if isinstance(part, sympy.log):
+        is_in_range, no_value = sympy.Gt(part.args[0], 0, evaluate=False), sympy.Pow(0, -1, evaluate=False)
+        return sympy.Piecewise((part, is_in_range), (no_value, True), evaluate=False)
     if not isinstance(part, sympy.Sum) or len(part.args) > 2:
         return part
     (index, first, last), size = part.limits[0], limits.SUMMED_TERMS

@@ -10,6 +10,9 @@ from exactbeta.errors import Unprovable
 from exactbeta.exact.proof.facts import Claim, Facts, claims_of, gamma_arguments
 from exactbeta.exact.unevaluated import ONE, Power, binds, bound_variables, is_plain, parts, plus
 
+# Off the real line, these have poles or have no value.
+_OF_REALS = sympy.atan, sympy.tanh, sympy.Min, sympy.Max, sympy.Heaviside, sympy.floor, sympy.ceiling
+
 
 def domain(exprs: Iterable[Any], where: Iterable[Any] = (), start: Facts | None = None) -> Facts:
     """The relations `where`, with no division by zero and every B in its range.
@@ -56,6 +59,13 @@ def off_poles(part: Any, facts: Facts) -> Iterator[Claim]:
         yield "positive", part.args[1]
     elif isinstance(part, sympy.catalan):
         yield "positive", plus([part.args[0], sympy.S.Half])
+    elif isinstance(part, _OF_REALS) and not all(facts.is_real(x) for x in parts(*part.args) if _may_leave_reals(x)):
+        yield "positive", sympy.S.Zero  # which can't be shown
+
+
+def _may_leave_reals(part: Any) -> bool:
+    is_root = isinstance(part, sympy.Pow | Power) and not part.args[1].is_Integer
+    return is_root or isinstance(part, sympy.log | sympy.asin | sympy.acos | sympy.loggamma)
 
 
 def within_ranges(facts: Facts, *exprs: Any) -> Facts:
