@@ -9,6 +9,8 @@ from exactbeta import limits
 from exactbeta.derivation.check.as_printed import shadows_a_constant
 from exactbeta.exact.proof import Claim, Facts, always_taken, gamma_arguments
 from exactbeta.exact.unevaluated import (
+    ONE,
+    ZERO,
     Entry,
     contains,
     is_theta,
@@ -17,6 +19,7 @@ from exactbeta.exact.unevaluated import (
     parts,
     plus,
     rewritten,
+    times,
 )
 
 
@@ -69,8 +72,7 @@ def evaluable(part: Any) -> Any:
     A logarithm is left with no value at 0, where the engine's is -∞.
     """
     if isinstance(part, sympy.log):
-        is_in_range, no_value = sympy.Gt(part.args[0], 0, evaluate=False), sympy.Pow(0, -1, evaluate=False)
-        return sympy.Piecewise((part, is_in_range), (no_value, True), evaluate=False)
+        return plus([part, times(ZERO, over(ONE, part.args[0]))])
     if not isinstance(part, sympy.Sum) or len(part.args) > 2:
         return part
     (index, first, last), size = part.limits[0], limits.SUMMED_TERMS
