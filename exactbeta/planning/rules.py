@@ -22,7 +22,9 @@ def _level(p: Any, name: str) -> Exact:
 
 
 def _tail(x: Any, p: Any, of: Any, is_upper: bool) -> Rule:
-    if of is not None and not any(of is contrast for contrast in (compare.difference, compare.ratio)):
+    if of is not None and not any(
+        of is contrast for contrast in (compare.difference, compare.ratio, compare.odds_ratio)
+    ):
         raise InvalidInput(f"of={reprlib.repr(of)} is not one of difference, ratio and odds_ratio")
     return Tail(arguments.finite(arguments.numeric(x, "x"), "x"), _level(p, "p"), of, is_upper)
 

@@ -176,7 +176,9 @@ def test_a_long_walk_keeps_to_the_boundary():
 
 
 @pytest.mark.parametrize(
-    ("x", "of"), [(0.05, None), (-0.1, None), (0.9, None), (1.2, eb.ratio), (0.5, eb.ratio)], ids=range(5)
+    ("x", "of"),
+    [(0.05, None), (-0.1, None), (0.9, None), (1.2, eb.ratio), (0.5, eb.ratio), (3, eb.odds_ratio)],
+    ids=range(6),
 )
 @pytest.mark.parametrize("priors", [(JEFFREYS, JEFFREYS), (eb.beta(0.06, 2), eb.beta(7, 0.3))], ids=range(2))
 def test_a_margin_is_followed_within_its_proved_error(x, of, priors):
