@@ -1,7 +1,7 @@
 """The chance that one independent quantity is above another, after a change of scale."""
 
 from exactbeta.errors import NoClosedForm
-from exactbeta.exact import ZERO, Exact, dot, is_whole, rough, same
+from exactbeta.exact import ONE, ZERO, Exact, beta_exceedance, dot, is_whole, rough, same
 from exactbeta.measure import SAME, Map, Measure, Slab, against_cdfs, exceeds, is_ahead, is_symmetric, oriented
 
 SUMMED_PAIRS = 64
@@ -19,13 +19,22 @@ def tied(x: Measure, y: Measure, line: Map = SAME) -> Exact:
 
 def above(x: Measure, y: Measure, line: Map = SAME) -> Exact:
     """P(Y < line(X)). The likelier order is held as one minus the other, so that both keep their digits."""
-    if same(line, SAME) and (same(x, y) or (is_symmetric(x) and is_symmetric(y))):
+    is_plain = line is SAME or same(line, SAME)
+    if is_plain and x.beta and y.beta:
+        summed = beta_exceedance((*x.beta.parameters, *y.beta.parameters), _below)
+        if summed is not None:
+            return summed
+    if is_plain and (same(x, y) or (is_symmetric(x) and is_symmetric(y))):
         return (1 - tied(x, y)) / 2
     if line.is_shift:
         x, y = oriented(x, y)
     if is_ahead(x, y, line) and rough(ties := tied(x, y, line)) < 0.5:
         return 1 - _above(y, x, line.inverse()) - ties
     return _above(x, y, line)
+
+
+def _below(a: Exact, b: Exact, c: Exact, d: Exact) -> Exact:
+    return exceeds(Slab(c, d, ZERO, ONE, (1,)), Slab(a, b, ZERO, ONE, (1,)))
 
 
 def _above(x: Measure, y: Measure, line: Map) -> Exact:

@@ -1,17 +1,20 @@
 """Numbers that are best worked out from others: a step of a recurrence, a series, or one value by two routes."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol, cast
 
 import sympy
 from flint import arb, ctx, fmpq
 
+from exactbeta import limits
 from exactbeta.exact import algebra, graph
+from exactbeta.exact.decide import FIRST_BITS
 from exactbeta.exact.graph import Formulas, Node, Real
 from exactbeta.exact.inspection import real
 from exactbeta.exact.number import Exact, wrap
 from exactbeta.exact.ratios import Ratio
-from exactbeta.exact.special import PartialSum, Terms
+from exactbeta.exact.special import PartialSum, Terms, exceedance_sum, shorter
 from exactbeta.lazy import lazy
 
 
@@ -50,6 +53,32 @@ class _TwoRoutes(Node):
 def two_routes(numeric: Exact, build: Callable[..., Exact], *args: Any) -> Exact:
     """One number in the form that is best for digits, and `build(*args)` in the one that is best for a fraction."""
     return wrap(_TwoRoutes(real(numeric), build, args))
+
+
+class _Exceedance(_TwoRoutes):
+    ceiling = math.ceil(limits.INTEGRAL_DIGITS * math.log2(10)) + 200
+
+    def __init__(self, build: Callable[..., Exact], *shapes: Any) -> None:
+        self.build, self.args, self.shapes, self.positive = build, tuple(map(wrap, shapes)), cast(Any, shapes), True
+
+    def ball(self) -> arb:
+        shapes = shorter(self.shapes, ctx.prec)
+        return exceedance_sum(*shapes) if shapes else graph.ball(self.other)
+
+
+def beta_exceedance(shapes: Sequence[Exact], build: Callable[..., Exact]) -> Exact | None:
+    """P(X > Y) for betas with these four shapes, where its series is short. `build` gives P(X < Y) another way.
+
+    The unlikelier order is the one that is summed. X > Y and 1 - Y > 1 - X share their number.
+    """
+    a, b, c, d = values = cast(Any, tuple(shape._value for shape in shapes))
+    if any(type(value) is not fmpq for value in values) or (lead := a * d - b * c) == 0:
+        return None
+    ordered: Any = (a, b, c, d) if lead > 0 else (c, d, a, b)
+    if shorter(ordered, FIRST_BITS) is None:
+        return None
+    behind_wins = wrap(_Exceedance(build, *min(ordered, ordered[::-1])))
+    return 1 - behind_wins if lead > 0 else behind_wins
 
 
 class _Step(Node):

@@ -162,12 +162,17 @@ def test_prob_greater(race):
         return float(eb.prob_greater(second, first))
 
     def peer(za, fa, zb, fb):
-        first, second = stats.beta(za + 0.5, fa + 0.5), stats.beta(zb + 0.5, fb + 0.5)
-        return integrate.quad(lambda x: second.pdf(x) * first.cdf(x), 0, 1)
+        a, b, c, d = zb + 0.5, fb + 0.5, za + 0.5, fa + 0.5
+        mean, std, log_b = a / (a + b), math.sqrt(a * b / (a + b + 1)) / (a + b), special.betaln(a, b)
 
-    job = "certified float P(B > A), Jeffreys, {} an arm"
-    race(job.format("1,000"), ours, two_arms(1000), peer=peer, peer_name="`scipy.integrate.quad`", goal="2x")
-    race(job.format("10^6"), ours, two_arms(10**6), goal="1 s")
+        def integrand(x):
+            return math.exp((a - 1) * math.log(x) + (b - 1) * math.log1p(-x) - log_b) * special.betainc(c, d, x)
+
+        return integrate.quad(integrand, max(mean - 12 * std, 0), min(mean + 12 * std, 1))
+
+    for flips, label, goal in ((1000, "1,000", "2x"), (10**6, "10^6", "")):
+        job = f"certified float P(B > A), Jeffreys, {label} an arm"
+        race(job, ours, two_arms(flips), peer=peer, peer_name="`quad` over `scipy.special`", goal=goal)
 
 
 def test_prob_greater_fraction(race):

@@ -1,7 +1,9 @@
 import math
+import random
 from decimal import Decimal
 from fractions import Fraction
 
+import mpmath
 import numpy as np
 import pytest
 
@@ -149,3 +151,24 @@ def test_the_mean_of_a_ratio():
 def test_bad_arms(arms):
     with pytest.raises(eb.InvalidInput, match="arms"):
         eb.prob_best(arms)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_series_for_two_betas_against_quadrature(seed):
+    chance = random.Random(seed)
+    a, b, c, d = (Fraction(chance.randint(15, 900), chance.choice([2, 7, 10])) for _ in range(4))
+    with mpmath.workdps(40):
+        p, q, r, s = (mpmath.mpf(x.numerator) / x.denominator for x in (a, b, c, d))
+
+        def integrand(t):
+            return t ** (p - 1) * (1 - t) ** (q - 1) / mpmath.beta(p, q) * mpmath.betainc(r, s, 0, t, regularized=True)
+
+        rough = mpmath.quad(integrand, mpmath.linspace(0, 1, 9))
+        expected = rough * mpmath.quad(lambda t: integrand(t) / rough, mpmath.linspace(0, 1, 17))
+        found = mpmath.mpf(str(eb.prob_greater(eb.beta(a, b), eb.beta(c, d)).digits(25)))
+        assert abs(found / expected - 1) < 1e-23
+
+
+def test_a_comparison_far_out_in_a_tail_prints():
+    losses = eb.expected_loss([eb.beta(10**7, 10**7), eb.beta(10**6, 10**7)])
+    assert "e-" in str(losses[0]) and float(losses[1]) == 9 / 22
