@@ -21,6 +21,7 @@ examples:
   exactbeta --prior 3 3 --heads 10 --tails 30 --plot coin.png --latex coin.tex
   exactbeta --prior 1/2 1/2 --flips HTTH --mass 89%
   exactbeta --prior 1 1 --heads 251527 --trials 493472 --digits 20
+  exactbeta --prior 1 1 --heads 23 --trials 150 --sensitivity 96% --specificity 400 3
 """
 _ASCII = str.maketrans({"θ": "theta", "≈": "~", "×": "x", "∝": "is proportional to"})
 
@@ -50,6 +51,9 @@ def _parser() -> _Parser:
     data.add_argument("--heads", metavar="Z", help="the number of heads")
     data.add_argument("--tails", metavar="F", help="the number of tails")
     data.add_argument("--trials", metavar="N", help="the number of flips")
+    test = parser.add_argument_group("an imperfect test (each is one number, or the two shapes of a beta)")
+    test.add_argument("--sensitivity", nargs="+", metavar="S", help="the chance that a true head is reported as one")
+    test.add_argument("--specificity", nargs="+", metavar="S", help="the chance that a true tail is reported as one")
     output = parser.add_argument_group("output")
     output.add_argument("--mass", metavar="P", default="0.95", help="the mass of the interval (default: 0.95)")
     output.add_argument("--interval", metavar="KIND", default="hdi", help="hdi (the default), or equal for equal tails")
@@ -109,6 +113,17 @@ def _print(text: str) -> None:
             raise InvalidInput(f"can't write to standard output: {error.strerror}") from None
 
 
+def _rate(name: str, numbers: list[str] | None) -> Any:
+    if numbers is None or len(numbers) == 1:
+        return numbers and numbers[0]
+    if len(numbers) > 2:
+        raise InvalidInput(f"--{name} has {len(numbers)} values; give one number, or the two shapes of a beta")
+    try:
+        return eb.beta(*numbers)
+    except InvalidInput as error:
+        raise InvalidInput(f"--{name}: {error}") from None
+
+
 def _run(options: argparse.Namespace) -> str:
     for name, value in vars(options).items():
         if value == []:  # what argparse makes of --name=--
@@ -118,7 +133,8 @@ def _run(options: argparse.Namespace) -> str:
     if options.flips is None and list(counts.values()).count(None) > 1:
         raise InvalidInput("give the data as --flips, or as --heads with --tails or --trials")
     flips = options.flips and "\n".join(options.flips)
-    result = eb.infer(prior, flips, success=options.success, **counts)
+    rates = {name: _rate(name, getattr(options, name)) for name in ("sensitivity", "specificity")}
+    result = eb.infer(prior, flips, success=options.success, **counts, **rates)
     summary = str(result.summary(options.mass, options.digits, interval=options.interval))
     worked = eb.derive(result, brief=options.brief) if options.brief or options.latex is not None else None
     with ExitStack() as cleanup:

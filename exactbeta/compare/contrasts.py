@@ -10,7 +10,7 @@ from exactbeta import limits
 from exactbeta.compare.exceedance import above, need_numbers, tied
 from exactbeta.errors import InvalidInput, NoClosedForm, TooLarge
 from exactbeta.exact import HALF, INFINITY, ONE, ZERO, Exact, distinct, dot, is_infinite, is_zero, rough, same, total
-from exactbeta.exact.kernels import Integral, Inverse, Kernel, Term, polynomials
+from exactbeta.exact.kernels import Integral, Inverse, Kernel, Term, powers
 from exactbeta.lazy import lazy
 from exactbeta.measure import (
     SAME,
@@ -162,7 +162,7 @@ def _product_area(first: Term, second: Term) -> Exact:
     """Where the densities line up they share their poles, and their product is one kernel."""
     (m, f), (n, g) = first, second
     lo, hi = max(f.lo, g.lo), min(f.hi, g.hi)
-    return m * n * area(Kernel(f.a + g.a - 1, f.b + g.b - 1, lo, hi, polynomials.times(f.q, g.q))) if lo < hi else ZERO
+    return m * n * area(Kernel(f.a + g.a - 1, f.b + g.b - 1, lo, hi, powers.times(f.q, g.q))) if lo < hi else ZERO
 
 
 @dataclass(frozen=True, repr=False)

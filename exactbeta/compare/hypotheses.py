@@ -4,7 +4,7 @@ import reprlib
 from collections.abc import Hashable, Iterable, Mapping, Set
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Unpack
 
 from exactbeta.compare.contrasts import Contrast
 from exactbeta.errors import ExactBetaError, ImpossibleData, InvalidInput
@@ -25,6 +25,7 @@ from exactbeta.exact import (
 from exactbeta.lazy import lazy
 from exactbeta.measure import Likelihood, normalised
 from exactbeta.model import (
+    Collection,
     Distribution,
     Inference,
     arguments,
@@ -42,7 +43,7 @@ from exactbeta.typeset import Table, Tabulated, cell, maths, phrase
 def _evidence(prior: Distribution, data: Likelihood) -> Exact:
     """P(D | prior), which is 0 for a prior that rules out the data."""
     evidence = Inference(prior, data).evidence if prior.measure.allows(data) else ZERO
-    return given(evidence, prior.measure.conditions | conditions_of(*data.counts))
+    return given(evidence, prior.measure.conditions | conditions_of(*data.numbers()))
 
 
 def _factor(first: Exact, second: Exact) -> Exact:
@@ -76,15 +77,18 @@ def bayes_factor(
     tails: Any = None,
     trials: Any = None,
     success: Any = None,
+    **how: Unpack[Collection],
 ) -> Exact:
     """P(D | prior_1) / P(D | prior_0): the first over the second, not on a log scale. Above 1 favours `prior_1`.
+
+    The data, and `how` they were collected, are as for `infer`.
 
     >>> from exactbeta import beta, point
     >>> bayes_factor(beta(1, 1), point("1/2"), heads=9, tails=1)
     512/55
     """
     priors = checked(prior_1, "prior_1"), checked(prior_0, "prior_0")
-    data = read_data(flips, heads, tails, trials, success)
+    data = read_data(flips, heads, tails, trials, success, **how)
     return _factor(*(_evidence(prior, data) for prior in priors))
 
 
@@ -163,10 +167,12 @@ def compare_models(
     trials: Any = None,
     weights: Any = None,
     success: Any = None,
+    **how: Unpack[Collection],
 ) -> Comparison:
     """Weigh {name: prior} against the data: P(model | D) ∝ P(model) P(D | model).
 
     `weights` are the prior probabilities of the models, by name or in order; they are equal by default.
+    The data, and `how` they were collected, are as for `infer`.
 
     >>> from exactbeta import beta, point
     >>> compare_models({"fair": point("1/2"), "unknown": beta(1, 1)}, heads=9, tails=1).probabilities
@@ -177,7 +183,7 @@ def compare_models(
             f'models must be like {{"fair": point(0.5), "unknown": beta(1, 1)}}, not {reprlib.repr(models)}'
         )
     priors = [checked(prior, f"models[{name!r}]") for name, prior in models.items()]
-    shares, data = _read_weights(weights, list(models)), read_data(flips, heads, tails, trials, success)
+    shares, data = _read_weights(weights, list(models)), read_data(flips, heads, tails, trials, success, **how)
     if not any(not is_zero(share) and prior.measure.allows(data) for share, prior in zip(shares, priors, strict=True)):
         raise ImpossibleData("every model with a positive weight gives the data probability 0")
     return Comparison(tuple(zip(models, shares, priors, strict=True)), data)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import Exact, is_zero
-from exactbeta.exact.kernels import value_at
+from exactbeta.exact.kernels import value_of
 from exactbeta.floats.arrays import Sums, in_blocks
 from exactbeta.floats.conversion import Floats, Remembered
 from exactbeta.floats.density import Curve
@@ -83,7 +83,7 @@ class FloatMeasure:
     def steps(self) -> Floats:
         """The points between 0 and 1 at which the density may jump, in increasing order."""
         ends = [(slab, end) for _, slab in self.measure.slabs if not slab.is_full for end in (slab.lo, slab.hi)]
-        found = np.unique([float(end) for slab, end in ends if not is_zero(value_at(slab.q, end))])
+        found = np.unique([float(end) for slab, end in ends if not is_zero(value_of(slab.q, end))])
         return found[(found > 0) & (found < 1)]
 
     def _level(self, upper: bool, i: int) -> Exact:

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from exactbeta.exact import ONE, Exact, is_zero, rough, total
-from exactbeta.exact.kernels import Kernel, Polynomial, complex_roots
+from exactbeta.exact import ONE, Exact, binary, is_zero, rough, total
+from exactbeta.exact.kernels import Kernel, Polynomial, complex_roots, powers, value_of
 from exactbeta.floats.arrays import UNDERFLOW, exp
 from exactbeta.floats.conversion import Floats, Remembered, split
+from exactbeta.floats.factors import FloatFactor, log_change
 from exactbeta.floats.logs import log1pmx, log_ratio
 from exactbeta.lazy import lazy
 
@@ -59,8 +60,27 @@ def fits(kernel: Kernel) -> bool:
         least >= 1e-200
         and most <= 1e20
         and min([*margins, rough(kernel.hi), rough(1 - kernel.lo)]) > 1e-200
-        and (roots_of(kernel.q) is not None)
+        and (roots_of(kernel.rest) is not None)
+        and max(end_rates(kernel)) < 1e100
     )
+
+
+def end_rates(kernel: Kernel) -> list[float]:
+    """At 0 and at 1, a rate r with which the logarithm of the factors stays within r t of its value, a distance t away."""
+    rates = [0.0, 0.0]
+    for factor, power in kernel.factors:
+        for end, coefficients in enumerate((factor.coefficients, factor.coefficients[::-1])):
+            first, *others = (c.bit_length() for c in coefficients)
+            steepest = max((bits - first + 1) / k for k, bits in enumerate(others, 1))  # c_k / c_0 < 2^(k steepest)
+            rates[end] += power * (factor.degree + 4 * 2.0 ** min(steepest, 400))
+    return rates
+
+
+def _mean_of(kernel: Kernel) -> Exact:
+    """A short number near it, and as near to 0 or 1 as it is."""
+    a, b, *others = kernel.data
+    mean, rest = (rough(Kernel(*shapes, *others).area / kernel.area, 200) for shapes in ((a + 1, b), (a, b + 1)))
+    return binary(max(mean, 1e-200)) if mean < rest else 1 - binary(max(rest, 1e-200))
 
 
 class _Centre(NamedTuple):
@@ -87,7 +107,8 @@ class Curve:
         self.scale, self.kernel, self.closed = scale, kernel, closed
         self.lo, self.hi = float(kernel.lo), float(kernel.hi)
         (self.p, self._p_rest), (self.q, self._q_rest) = split(kernel.a - 1), split(kernel.b - 1)
-        self.roots = roots_of(kernel.q) or ()
+        self.roots = roots_of(kernel.rest) or ()
+        self.degree = powers.degree_of(kernel.factors)  # of the positive factors, which need no roots
         self._at_ends = Remembered(lambda i: scale * kernel.at((kernel.lo, kernel.hi)[i]))
         self._log_at_ends = Remembered(lambda i: (scale * kernel.at((kernel.lo, kernel.hi)[i])).log())
 
@@ -115,7 +136,7 @@ class Curve:
     @lazy
     def _window(self) -> tuple[float, float]:
         """An interval outside which the curve underflows. The powers only fall, from a few deviations out."""
-        if self.p + self.q < 1000:
+        if self.p + self.q < 1000 or self.degree:
             return self.lo, self.hi
         centre = self._centre
         deviation = max((centre.x * centre.y) ** 0.5 / (self.p + self.q) ** 0.5, 2 * math.ulp(centre.x))
@@ -127,13 +148,34 @@ class Curve:
         return gone[gone < centre.x].max(initial=self.lo), gone[gone > centre.x].min(initial=self.hi)
 
     @lazy
-    def _centre(self) -> _Centre:
+    def _middle(self) -> Exact:
         kernel = self.kernel
+        if self.degree:
+            return _mean_of(kernel)
         a, b = (shape if exponent > 0 else ONE for shape, exponent in ((kernel.a, self.p), (kernel.b, self.q)))
-        x = a / (a + b)
-        if not kernel.is_full:
-            x = min(max(x, kernel.lo), kernel.hi)
-        level = self.scale * abs(kernel.q[-1]) * x ** (kernel.a - 1) * (1 - x) ** (kernel.b - 1)
+        return a / (a + b) if kernel.is_full else min(max(a / (a + b), kernel.lo), kernel.hi)
+
+    @lazy
+    def _factors(self) -> list[FloatFactor]:
+        return [FloatFactor(factor, power, self._middle) for factor, power in self.kernel.factors]
+
+    def _log_changes(self, x: Floats, rest: Any) -> tuple[Floats, Floats]:
+        """The logarithms of x + rest and of its distance from 1, each over that at the centre."""
+        centre = self._centre
+        step = (x - centre.x) + (rest - centre.rest)
+        return log_change(step, x + rest, centre.x), log_change(-step, (1 - x) - rest, centre.y)
+
+    def logit_slopes(self, x: Floats, rest: Any) -> Floats:
+        """Those of `log_powers`, against logit x."""
+        changes = self._log_changes(x, rest)
+        orders = sum(factor.mean_order(*changes) for factor in self._factors)
+        return self.p * ((1 - x) - rest) - (self.q + self.degree) * x + orders
+
+    @lazy
+    def _centre(self) -> _Centre:
+        kernel, x = self.kernel, self._middle
+        level = self.scale * abs(kernel.rest[-1]) * x ** (kernel.a - 1) * (1 - x) ** (kernel.b - 1)
+        level *= value_of(powers.joined_up((1,), kernel.factors), x)
         sides = ((kernel.a - 1) / x, self.p), ((1 - kernel.b) / (1 - x), self.q)
         slope = total(side for side, exponent in sides if exponent > PLAIN_LOG_UP_TO)
         return _Centre(*split(x), float(1 - x), float(level.log()), rough(slope, 200))
@@ -148,6 +190,9 @@ class Curve:
         step *= centre.slope
         step += centre.level
         step += logs
+        if self.degree:
+            changes = self._log_changes(x, rest)
+            step += sum(factor.log(*changes) for factor in self._factors)
         return step
 
     def log(self, x: Floats, rest: Any = 0.0) -> Floats:
@@ -163,7 +208,7 @@ class Curve:
     @lazy
     def _halvings(self) -> int:
         """How many square roots bring the scale, and so each power, well within the range of floats; 0 if too many."""
-        if self.roots or self.p + self.q > POWERS_UP_TO:
+        if self.roots or self.degree or self.p + self.q > POWERS_UP_TO:
             return 0
         size = 300.0 if 1e-250 < rough(self.scale) < 1e250 else abs(float(self.scale.log()))
         return max(1, math.ceil(math.log2(size / 300))) if size < 300 * 2**7 else 0

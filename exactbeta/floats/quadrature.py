@@ -13,7 +13,7 @@ import numpy as np
 from exactbeta.exact import ONE
 from exactbeta.floats.arrays import UNDERFLOW, Sums, exp, in_blocks, two_sum
 from exactbeta.floats.conversion import Floats, Indices, split
-from exactbeta.floats.density import Curve
+from exactbeta.floats.density import Curve, end_rates
 from exactbeta.lazy import lazy
 from exactbeta.measure import Slab
 
@@ -61,7 +61,7 @@ class FloatSlab:
             1 + abs(exponent) + sum(root.power / root.distance(root.offset(end, 0)) for root in self.curve.roots)
             for exponent, end in ((self.curve.q, np.zeros(())), (self.curve.p, np.ones(())))
         ]
-        return [0.5 ** math.ceil(57 + math.log2(rate)) for rate in rates]
+        return [0.5 ** math.ceil(57 + math.log2(sum(both))) for both in zip(rates, end_rates(self.exact), strict=True)]
 
     @lazy
     def panels(self) -> Panels:
@@ -91,10 +91,21 @@ class FloatSlab:
         """A bound on the logarithm of the density on each panel. Each factor is greatest at one of the two edges."""
         levels = self.curve.log_powers(x, rest)
         bounds = np.maximum(levels[:-1], levels[1:])
+        if self.curve.degree:
+            bounds += self._bends(x, rest)[1] / 8
         for root in self.curve.roots:
             distances = root.distance(root.offset(x, rest))
             bounds += root.power * np.log(np.maximum(distances[:-1], distances[1:]))
         return bounds
+
+    def _bends(self, x: Floats, rest: Floats) -> tuple[Floats, Floats]:
+        """Bounds for each panel's width w in logit x, and for w² times the most that the logarithm curves down there.
+
+        Positive factors are y^degree times a function whose logarithm is convex in logit x.
+        """
+        curve, y, width = self.curve, (1 - x) - rest, widths(x, rest)
+        span = np.log1p(width / x[:-1]) + np.log1p(width / y[1:])
+        return span, max(curve.p + curve.q + curve.degree, 0) * np.minimum(x[1:] * y[:-1], 0.25) * span**2
 
     def _parts(self, x: Floats, rest: Floats) -> Indices:
         """How many parts to cut each panel into next, from the slope and the curvature of the logarithm."""
@@ -102,6 +113,9 @@ class FloatSlab:
         slopes = np.abs(p / x - q / y)
         need = width * np.maximum(slopes[:-1], slopes[1:]) / RISE
         need += width * (abs(p) ** 0.5 / x[:-1] + abs(q) ** 0.5 / y[1:]) / 2
+        if self.curve.degree:
+            (span, bend), slopes = self._bends(x, rest), np.abs(self.curve.logit_slopes(x, rest))
+            need = span * np.maximum(slopes[:-1], slopes[1:]) / RISE + np.sqrt(bend) + span
         touched = np.zeros(len(width), bool)
         for root in self.curve.roots:
             offsets = root.offset(x, rest)

@@ -60,6 +60,8 @@ def _nonnegative(pair: Sequence[Exact], evaluate: Evaluate) -> list[Any]:
 
 
 def exponents(data: Likelihood, evaluate: Evaluate) -> tuple[Any, Any]:
+    if data.record:
+        raise NoSweep
     return float_update().exponents(*_nonnegative(data.counts, evaluate))
 
 

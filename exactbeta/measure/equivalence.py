@@ -1,7 +1,7 @@
 """Whether two measures are the same distribution."""
 
 from exactbeta.exact import Exact, as_number, same, theta
-from exactbeta.exact.kernels import cells
+from exactbeta.exact.kernels import cells, powers
 from exactbeta.measure.measure import Measure
 
 
@@ -12,7 +12,7 @@ def equivalent(first: Measure, second: Measure) -> bool:
     if first.single and second.single and not (first.slab or second.slab):
         return first.single.parameters == second.single.parameters
     if first.slab and second.slab:
-        return first.slab.q == second.slab.q and first.slab.data == second.slab.data
+        return first.slab.data[:4] == second.slab.data[:4] and powers.are_equal(first.slab.q, second.slab.q)
     mine, theirs = first.merged, second.merged
     if mine.keys() == theirs.keys() and all(mine[key][0] == theirs[key][0] for key in mine):
         return True

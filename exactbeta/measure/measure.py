@@ -36,7 +36,14 @@ class Measure(Mixture):
 
     def updated(self, data: Likelihood) -> "Measure":
         """Prior times likelihood. The evidence is its total over the prior's."""
-        return self.tilted(*data.exponents)
+        tilted = self.tilted(*data.exponents)
+        if data.record is None:
+            return tilted
+        needs = tilted.conditions | conditions_of(*data.numbers())
+        if not data.terms:
+            return Measure(tilted.seeds, tilted.tilt, needs)
+        parts = [(mass * factor, new) for mass, piece in tilted.parts for factor, new in piece.multiplied(data.terms)]
+        return Measure(parts, conditions=needs)
 
     def tilted(self, m: Exact, n: Exact) -> "Measure":
         return Measure(self.seeds, (self.tilt[0] + m, self.tilt[1] + n), self.conditions | conditions_of(m, n))
@@ -46,8 +53,8 @@ class Measure(Mixture):
 
     def allows(self, data: Likelihood) -> bool:
         """Whether the data have any probability."""
-        tilt = self.updated(data).tilt
-        return any(not (is_zero(mass) or is_zero(piece.surviving(*tilt))) for mass, piece in self.seeds)
+        updated = self.updated(data)
+        return any(not (is_zero(mass) or is_zero(piece.surviving(*updated.tilt))) for mass, piece in updated.seeds)
 
     @lazy
     def parts(self) -> Sequence[Part]:

@@ -1,18 +1,20 @@
 """The two kinds of piece that every distribution is a mixture of. Each piece has mass 1.
 
 `tilted` multiplies a piece by θ^m (1-θ)^n and `clipped` by the indicator of an interval. Both return
-the mass that is left, and the piece made normal again.
+the mass that is left, and the piece made normal again. `multiplied` does the same for a sum of polynomials, and
+returns a list of such parts.
 """
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import sympy
 
 from exactbeta.exact import ONE, ZERO, Exact, closed_form
-from exactbeta.exact.kernels import Kernel, polynomials
+from exactbeta.exact.kernels import Kernel, Shape, forms, powers
 from exactbeta.measure.conjugacy import exact_update
+from exactbeta.measure.likelihood import sum_at
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -41,6 +43,9 @@ class Atom:
 
     def tilted(self, m: Exact, n: Exact) -> tuple[Exact, "Atom"]:
         return exact_update().powers(self.x, m, n), self
+
+    def multiplied(self, terms: tuple[Shape, ...]) -> list[tuple[Exact, "Atom"]]:
+        return [(sum_at(terms, self.x), self)]
 
     def surviving(self, m: Exact, n: Exact) -> Exact:
         """A quick stand-in for the mass that `tilted` leaves, which is zero just where that is."""
@@ -87,9 +92,20 @@ class Slab(Kernel):
         return ONE
 
     def tilted(self, m: Exact, n: Exact) -> tuple[Exact, "Slab"]:
+        return self._times(m, n, self.q)
+
+    def multiplied(self, terms: tuple[Shape, ...]) -> list[tuple[Exact, "Slab"]]:
+        parts = []
+        for scale, m, n, q in terms:
+            mass, new = self._times(Exact(m), Exact(n), forms.checked(powers.times(self.q, q)))
+            parts.append((scale * mass, new))
+        return parts
+
+    def _times(self, m: Exact, n: Exact, q: Sequence[int]) -> tuple[Exact, "Slab"]:
+        """Tilted, and with q in place of its polynomial."""
         evidence, a, b = exact_update().tilted(self.a, self.b, m, n)
-        new = Slab(a, b, self.lo, self.hi, self.q)
-        return evidence if self.is_plain else evidence * new.whole_share / self.whole_share, new
+        new = Slab(a, b, self.lo, self.hi, q)
+        return evidence if new.is_plain else evidence * new.whole_share / self.whole_share, new
 
     def clipped(self, lo: Exact, hi: Exact) -> tuple[Exact, "Slab"]:
         lo, hi = max(lo, self.lo), min(hi, self.hi)
@@ -99,7 +115,7 @@ class Slab(Kernel):
         return ONE if new is self else self.probability(lo, hi), new
 
     def mirrored(self) -> "Slab":
-        return Slab(self.b, self.a, 1 - self.hi, 1 - self.lo, polynomials.mirrored(self.q))
+        return Slab(self.b, self.a, 1 - self.hi, 1 - self.lo, powers.mirrored(self.q))
 
     def probability(self, lo: Exact, hi: Exact) -> Exact:
         """The mass between two points of the slab's own interval."""

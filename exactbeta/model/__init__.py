@@ -2,7 +2,9 @@
 
 from exactbeta.model import arguments
 from exactbeta.model.bayes_table import COLUMNS, table_rows
+from exactbeta.model.collection import Collection
 from exactbeta.model.cost import is_quick_to_contrast, is_quick_to_predict, is_quick_to_search
+from exactbeta.model.data_names import collection_name, data_label, data_name
 from exactbeta.model.distribution import Distribution, checked
 from exactbeta.model.elicitation import beta_from_mean, beta_from_mode, beta_from_quantiles
 from exactbeta.model.flips import read_data
@@ -12,7 +14,6 @@ from exactbeta.model.numerals import (
     brief,
     count_name,
     counted,
-    data_name,
     decimal,
     decimal_cell,
     equation,
@@ -30,10 +31,11 @@ from exactbeta.model.quantity import Answer, Quantity, exactly_on_arrays
 from exactbeta.model.summary import densest_runs, region_name
 
 __all__ = [
-    "COLUMNS", "LONGEST_LABEL", "Answer", "Distribution", "Inference", "Inferences", "Predictive", "Quantity",
-    "arguments", "beta", "beta_from_mean", "beta_from_mode", "beta_from_quantiles", "beta_name", "book_name", "brief",
-    "checked", "component_name", "count_name", "counted", "data_name", "decimal", "decimal_cell", "densest_runs",
-    "discrete", "equation", "exactly_on_arrays", "family_of", "infer", "infer_each", "infer_running", "interval_ends",
-    "is_quick_to_contrast", "is_quick_to_predict", "is_quick_to_search", "mixture", "notation_for", "number_name",
-    "percent", "piecewise", "point", "prior_label", "progress", "read_data", "region_name", "significant", "table_rows",
+    "COLUMNS", "LONGEST_LABEL", "Answer", "Collection", "Distribution", "Inference", "Inferences", "Predictive",
+    "Quantity", "arguments", "beta", "beta_from_mean", "beta_from_mode", "beta_from_quantiles", "beta_name",
+    "book_name", "brief", "checked", "collection_name", "component_name", "count_name", "counted", "data_label",
+    "data_name", "decimal", "decimal_cell", "densest_runs", "discrete", "equation", "exactly_on_arrays", "family_of",
+    "infer", "infer_each", "infer_running", "interval_ends", "is_quick_to_contrast", "is_quick_to_predict",
+    "is_quick_to_search", "mixture", "notation_for", "number_name", "percent", "piecewise", "point", "prior_label",
+    "progress", "read_data", "region_name", "significant", "table_rows",
 ]  # fmt: skip

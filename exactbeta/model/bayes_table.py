@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from exactbeta.exact import ONE, Exact, short_fraction
-from exactbeta.measure import Likelihood, Measure
-from exactbeta.model.numerals import data_name, decimal_cell, evidence_note, formula_cell, notation_for
+from exactbeta.measure import Likelihood, Measure, normalised
+from exactbeta.model.data_names import data_name
+from exactbeta.model.numerals import decimal_cell, evidence_note, formula_cell, notation_for
 from exactbeta.model.prior_names import component_name, family_of
 from exactbeta.model.progress_bar import progress
 from exactbeta.typeset import Cell, Notation, Table, cell, maths, phrase
@@ -36,7 +37,8 @@ def bayes_table(prior: Measure, data: Likelihood, digits: int) -> Table:
     pieces, weights, posterior = [piece for _, piece in prior.parts], prior.weights(), prior.updated(data)
     likelihoods = [Measure([(ONE, piece)]).updated(data).total for piece in pieces]
     products = [weight * likelihood for weight, likelihood in zip(weights, likelihoods, strict=True)]
-    columns = dict(zip(COLUMNS, (weights, likelihoods, products, posterior.weights()), strict=True))
+    shares = posterior.weights() if len(data.terms) < 2 else normalised(products)  # each term makes a part
+    columns = dict(zip(COLUMNS, (weights, likelihoods, products, shares), strict=True))
     notation, keys = notation_for(prior), tuple[Any, ...]()
     if family_of(prior) in ("point", "discrete"):
         points = [piece.support[0] for piece in pieces]

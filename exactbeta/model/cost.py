@@ -11,6 +11,7 @@ SEARCHED_SLABS = 128
 SEARCHED_OVERLAP = 32
 SEARCHED_DEGREE = 100
 REFINED_WORK = 10**10
+SEARCHED_SUMS = 3  # slabs, where a factor is a long sum
 SEARCHED_SHAPES = Exact("1e-30"), Exact("1e24")
 
 
@@ -22,7 +23,8 @@ def is_quick_to_search(measure: Measure) -> bool:
     return (
         len(slabs) <= SEARCHED_SLABS
         and all(count <= SEARCHED_OVERLAP for count in spans.values())
-        and all(len(slab.q) <= SEARCHED_DEGREE + 1 for slab in slabs)
+        and all(len(slab.rest) <= SEARCHED_DEGREE + 1 for slab in slabs)
+        and (len(slabs) <= SEARCHED_SUMS or all(f.degree <= SEARCHED_DEGREE for s in slabs for f, _ in s.factors))
         and all(shape.is_symbolic or least <= shape <= most for slab in slabs for shape in (slab.a, slab.b))
     )
 
@@ -43,7 +45,10 @@ def _integrals(measure: Measure) -> float:
     slabs = [slab for _, slab in measure.slabs]
     if any(not 0.05 <= rough(shape) <= 1e10 for slab in slabs for shape in (slab.a, slab.b)):
         return math.inf
-    return sum(1 if slab.is_plain else 2 for slab in slabs) + len(measure.atoms.points) / 25
+    return (
+        sum(1 if slab.is_plain else 2 + len(slab.q) // 200 * bool(slab.factors) for slab in slabs)
+        + len(measure.atoms.points) / 25
+    )
 
 
 def is_quick_to_contrast(first: Measure, second: Measure) -> bool:

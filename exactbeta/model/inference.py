@@ -12,6 +12,8 @@ from exactbeta.lazy import lazy
 from exactbeta.measure import Likelihood, with_mass
 from exactbeta.model import arguments
 from exactbeta.model.bayes_table import bayes_table
+from exactbeta.model.collection import Collection
+from exactbeta.model.data_names import data_call, observed
 from exactbeta.model.distribution import Distribution, checked
 from exactbeta.model.flips import read_data
 from exactbeta.model.lambdify import inference_function
@@ -31,13 +33,13 @@ class Inference:
 
     @property
     def heads(self) -> Any:
-        """The number of heads: an int, or a sympy expression."""
-        return _plain(self.data.heads)
+        """The number of heads: an int, a sympy expression or a censored count's range; None with `likelihood`."""
+        return _plain(observed(self.data)[0])
 
     @property
     def tails(self) -> Any:
-        """The number of tails: an int, or a sympy expression."""
-        return _plain(self.data.tails)
+        """The number of tails, in the same way."""
+        return _plain(observed(self.data)[1])
 
     @lazy
     def posterior(self) -> Distribution:
@@ -46,13 +48,13 @@ class Inference:
 
     @lazy
     def evidence(self) -> Exact:
-        """P(D), the probability of this one sequence of flips, with no binomial coefficient."""
+        """P(D), the probability of this one sequence of flips, with no binomial coefficient; or of a range."""
         posterior = self.posterior.measure
         return given(posterior.total / self.prior.measure.total, posterior.conditions)
 
     @property
     def likelihood(self) -> sympy.Expr:
-        """P(D|θ) = θ^heads (1-θ)^tails, as a sympy expression."""
+        """P(D|θ) as a sympy expression: θ^heads (1-θ)^tails for plain flips."""
         return self.data.at(Exact(theta)).expr
 
     def lambdify(self, name: str = "evidence", backend: str = "numpy") -> Callable[..., Any]:
@@ -82,7 +84,7 @@ class Inference:
         return bayes_table(self.prior.measure, self.data, arguments.digits(digits))
 
     def __repr__(self) -> str:
-        return f"infer({self.prior}, heads={self.data.heads}, tails={self.data.tails})"
+        return f"infer({self.prior}, {data_call(self.data)})"
 
     def __str__(self) -> str:
         return str(self.summary())
@@ -91,7 +93,9 @@ class Inference:
         return self.summary()._repr_html_()
 
 
-def _plain(count: Exact) -> Any:
+def _plain(count: Exact | range | None) -> Any:
+    if not isinstance(count, Exact):
+        return count
     return count.expr if count.is_symbolic else int(count)
 
 
@@ -103,11 +107,22 @@ def infer(
     tails: Any = None,
     trials: Any = None,
     success: Any = None,
+    chance: Any = None,
+    sensitivity: Any = None,
+    specificity: Any = None,
+    likelihood: Any = None,
+    weight: Any = None,
 ) -> Inference:
     """Apply Bayes' rule: P(θ|D) = P(D|θ) P(θ) / P(D).
 
     The data are flips (text of H/T or 1/0, or any sequence of 0/1), or heads with tails or trials. Flips may
     have any two labels, if `success` names the one that counts as heads.
+
+    - `heads` or `tails` may be a `range`, with `trials`: the count is only known to be one of those.
+    - `chance` is the probability of a head, as a polynomial in `theta`: 1 - (1 - theta)**50 for pools of 50.
+    - `sensitivity` and `specificity` are those of the test that reports each head. Each is a number or a beta.
+    - `likelihood` is any polynomial in `theta` that is not negative on [0, 1], in place of all other data.
+    - `weight` raises the likelihood of plain counts or flips to a power.
 
     >>> from exactbeta import beta
     >>> result = infer(beta(3, 3), heads=10, tails=30)
@@ -117,13 +132,19 @@ def infer(
     5/84
     >>> infer(beta(3, 3), ["PASS", "FAIL", "pass"], success="PASS").posterior
     beta(5, 4)
+    >>> infer(beta(4, 4), heads=range(3), trials=10).posterior.mean()
+    39/128
+    >>> infer(beta(1, 1), heads=23, trials=150, sensitivity=0.96, specificity=0.89).posterior.mode()
+    13/255
     """
-    return inference_from(checked(prior, "prior"), read_data(flips, heads, tails, trials, success))
+    how = Collection(
+        chance=chance, sensitivity=sensitivity, specificity=specificity, likelihood=likelihood, weight=weight
+    )
+    return inference_from(checked(prior, "prior"), read_data(flips, heads, tails, trials, success, **how))
 
 
 def inference_from(prior: Distribution, data: Likelihood) -> Inference:
     if not prior.measure.allows(data):
-        raise ImpossibleData(
-            f"{prior} gives heads={data.heads}, tails={data.tails} probability 0; use a prior with mass inside (0, 1)"
-        )
+        advice = "use a prior with mass inside (0, 1)" if not data.terms else "check the data, or use another prior"
+        raise ImpossibleData(f"{prior} gives {data_call(data)} probability 0; {advice}")
     return Inference(prior, data)

@@ -4,13 +4,14 @@ import reprlib
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from itertools import accumulate
-from typing import Any
+from typing import Any, Unpack
 
 from exactbeta import limits
 from exactbeta.errors import ExactBetaError, InvalidInput, TooLarge
 from exactbeta.exact import Exact
 from exactbeta.measure import Likelihood
 from exactbeta.model import arguments
+from exactbeta.model.collection import Collection, stated
 from exactbeta.model.distribution import Distribution, checked
 from exactbeta.model.flip_labels import flip_outcomes
 from exactbeta.model.flips import read_data
@@ -57,12 +58,20 @@ class Inferences(Mapping[Any, Inference]):
 
 
 def infer_each(
-    prior: Any, flips: Any = None, *, heads: Any = None, tails: Any = None, trials: Any = None, success: Any = None
+    prior: Any,
+    flips: Any = None,
+    *,
+    heads: Any = None,
+    tails: Any = None,
+    trials: Any = None,
+    success: Any = None,
+    **how: Unpack[Collection],
 ) -> Inferences:
     """One inference for each row of some counts, each column of a table of flips, or each of {name: prior}.
 
     The names are a Series' index, a dict's keys or a table's columns, and otherwise positions. Several named
-    arguments are matched by name, and an argument with one value goes with every row.
+    arguments are matched by name, and an argument with one value goes with every row. The data are as for `infer`,
+    so a `range` of heads or tails is one censored count, and not a column.
 
     >>> from exactbeta import beta
     >>> infer_each(beta(1, 1), heads={"old": 12, "new": 19}, trials=100)["new"].posterior
@@ -70,21 +79,22 @@ def infer_each(
     >>> [each.evidence for each in infer_each({"flat": beta(1, 1), "firm": beta(3, 3)}, "HTTT").values()]
     [1/20, 5/84]
     """
-    given = {"prior": prior, "flips": flips, "heads": heads, "tails": tails, "trials": trials}
+    given = {"prior": prior, "flips": flips, "heads": heads, "tails": tails, "trials": trials} | stated(how)
     several = {name: value for name, value in given.items() if _is_several(name, value)}
     if not several:
         raise InvalidInput(
             "infer_each needs several of something: a column of counts, a frame or dict of flips, or {name: prior}; "
-            "for one inference, use infer"
+            "for one inference, use infer. A range is one censored count, and list(range(...)) is a column"
         )
     rows = _rows(several)
-    shared = read_data(flips, heads, tails, trials, success) if several.keys() == {"prior"} else None
+    shared = read_data(flips, heads, tails, trials, success, **how) if several.keys() == {"prior"} else None
     inferences = {}
     for key, row in progress(rows.items(), "inferences"):
         own = given | row
+        own_prior = own.pop("prior")
         try:
-            data = shared or read_data(own["flips"], own["heads"], own["tails"], own["trials"], success)
-            inferences[key] = inference_from(checked(own["prior"], "prior"), data)
+            data = shared or read_data(success=success, **own)
+            inferences[key] = inference_from(checked(own_prior, "prior"), data)
         except ExactBetaError as error:
             raise type(error)(f"for {reprlib.repr(key)}: {error}") from None
     return Inferences(inferences, "prior" if shared else "")
@@ -107,6 +117,8 @@ def infer_running(prior: Distribution, flips: Any, *, success: Any = None) -> In
 
 def _is_several(name: str, value: Any) -> bool:
     """A list of flips is one coin's, where a list of counts or of priors is several."""
+    if isinstance(value, range) and name in ("heads", "tails"):
+        return False
     is_table = hasattr(type(value), "columns")
     if is_table and name != "flips":
         raise InvalidInput(f"{name} is a whole table; pass one of its columns")

@@ -9,7 +9,7 @@ from typing import Any
 
 from exactbeta.errors import ExactBetaError, TooLarge, Undecided
 from exactbeta.exact import ONE, ZERO, Exact, is_whole, rough, same, short_fraction, simple_form
-from exactbeta.measure import Likelihood, Measure
+from exactbeta.measure import Measure
 from exactbeta.typeset import Cell, Notation, cell, is_decimal, maths, phrase, plain
 
 LONGEST_FORMULA, LONGEST_NUMBER = 160, 20  # characters
@@ -141,7 +141,3 @@ def counted(count: Exact, noun: str, formula: Callable[[Exact], str] = formula_c
     """1 head, 1,000 heads, (N - z) tails. `formula` prints a count that has symbols."""
     text = formula(count) if count.is_symbolic else count_name(count)
     return phrase(phrase("(", text, ")") if " " in text else text, f" {noun}{'' if same(count, ONE) else 's'}")
-
-
-def data_name(data: Likelihood, formula: Callable[[Exact], str] = formula_cell) -> str:
-    return phrase(counted(data.heads, "head", formula), " and ", counted(data.tails, "tail", formula))

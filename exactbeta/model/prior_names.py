@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Literal
 
 from exactbeta.exact import rough, theta
-from exactbeta.exact.kernels import to_formula
+from exactbeta.exact.kernels import polynomials
 from exactbeta.measure import Atom, Measure, Piece, Slab
 from exactbeta.model.numerals import notation_for, number_name, spelled
 from exactbeta.typeset import Notation, maths, phrase
@@ -24,7 +24,8 @@ def _piece_call(piece: Piece) -> str:
         name += f".truncate({number_name(piece.lo)}, {number_name(piece.hi)})"
     if piece.q != (1,):
         short = len(piece.q) <= LISTED and max(map(abs, piece.q)) < 10**12
-        name += f" × ({to_formula(piece.q, theta) if short else f'a polynomial of degree {len(piece.q) - 1}'})"
+        long = "a polynomial" if piece.factors else f"a polynomial of degree {len(piece.q) - 1}"
+        name += f" × ({polynomials.to_formula(piece.q, theta) if short else long})"
     return name
 
 

@@ -7,8 +7,8 @@ from typing import Any, Protocol, Self
 
 import numpy as np
 
-from exactbeta.exact import ONE, ZERO, Bindings, Exact, free_symbols, read
-from exactbeta.exact.kernels import Kernel
+from exactbeta.exact import ONE, ZERO, Bindings, Exact, free_symbols, is_zero, read
+from exactbeta.exact.kernels import Kernel, Shape
 from exactbeta.floats import (
     Curve,
     Evaluate,
@@ -25,7 +25,7 @@ from exactbeta.floats import (
 )
 from exactbeta.lazy import lazy
 from exactbeta.measure import HeadCount, Likelihood, Measure
-from exactbeta.model.substitution import bound_counts, bound_measure
+from exactbeta.model.substitution import bound_data, bound_measure
 
 OnFloats = Callable[..., Floats]
 
@@ -125,12 +125,10 @@ class AboutEvidence:
     data: Likelihood
 
     def numbers(self) -> list[Exact]:
-        return [*self.prior.numbers(), *self.data.counts]
+        return [*self.prior.numbers(), *self.data.numbers()]
 
     def bound(self, values: Bindings) -> "AboutEvidence":
-        return AboutEvidence(
-            self.name, bound_measure(self.prior, values), Likelihood(*bound_counts(*self.data.counts, values))
-        )
+        return AboutEvidence(self.name, bound_measure(self.prior, values), bound_data(self.data, values))
 
     def exact(self, *points: Any) -> Exact:
         evidence = self.prior.updated(self.data).total / self.prior.total
@@ -152,10 +150,10 @@ class AboutLikelihood:
     data: Likelihood
 
     def numbers(self) -> list[Exact]:
-        return list(self.data.counts)
+        return self.data.numbers()
 
     def bound(self, values: Bindings) -> "AboutLikelihood":
-        return AboutLikelihood(self.name, Likelihood(*bound_counts(*self.data.counts, values)))
+        return AboutLikelihood(self.name, bound_data(self.data, values))
 
     def exact(self, *points: Any) -> Exact:
         x = read(points[0], "theta")
@@ -164,11 +162,14 @@ class AboutLikelihood:
 
     def on_floats(self) -> OnFloats | None:
         m, n = self.data.exponents
-        kernel = Kernel(m + 1, n + 1, ZERO, ONE, (1,))
-        if not fits(kernel):
+        (scale, at_zero, at_one, q), *others = self.data.terms or [Shape()]
+        kernel = Kernel(m + (at_zero + 1), n + (at_one + 1), ZERO, ONE, q)
+        if others or is_zero(scale) or not fits(kernel):
             return at_binary_values(self.exact, ())
         if self.name == "likelihood":
-            return partial(in_blocks, Curve(ONE, kernel).pdf)
+            return partial(in_blocks, Curve(scale, kernel).pdf)
+        if self.data.terms:
+            return partial(in_blocks, Curve(scale, kernel).logpdf)
         return partial(in_blocks, partial(log_powers, m=float(m), n=float(n)))
 
     def jumps(self, x: Floats) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from exactbeta.errors import ImpossibleData, InvalidInput
-from exactbeta.exact import Bindings, Exact, is_zero, naming, put_in, remaining, unwrapped
-from exactbeta.measure import Measure
+from exactbeta.exact import Bindings, Exact, conditions_of, is_zero, naming, put_in, remaining, unwrapped
+from exactbeta.measure import Likelihood, Measure, Record
 from exactbeta.model import arguments
 
 PARAMETER_CHECKS = {"x": arguments.probability, "a": arguments.positive, "b": arguments.positive}
@@ -20,6 +20,16 @@ def put(number: Exact, values: Bindings, check: Callable[[Any, str], Exact], nam
 
 def bound_counts(heads: Exact, tails: Exact, values: Bindings) -> tuple[Exact, Exact]:
     return put(heads, values, arguments.weight, "heads"), put(tails, values, arguments.weight, "tails")
+
+
+def bound_data(data: Likelihood, values: Bindings) -> Likelihood:
+    """The same P(D|θ), to be evaluated. Its record is left empty."""
+    if data.record is None:
+        return Likelihood(*bound_counts(*data.counts, values))
+    with naming(bindings := unwrapped(values)):
+        remaining([each for each in conditions_of(*data.numbers()) if each.kind != "whole"], bindings)
+    terms = tuple(term._replace(scale=put(term.scale, values, arguments.weight, "P(D)")) for term in data.terms)
+    return Likelihood(*bound_counts(*data.counts, values), terms, Record())
 
 
 def bound_measure(measure: Measure, values: Bindings) -> Measure:

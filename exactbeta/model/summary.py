@@ -10,11 +10,11 @@ from exactbeta.exact import Exact
 from exactbeta.measure import Likelihood, Run, regions
 from exactbeta.model import arguments
 from exactbeta.model.cost import is_quick_to_refine, is_quick_to_search, is_quick_to_write
+from exactbeta.model.data_names import collection_name, data_name, evidence_words, observed, range_name
 from exactbeta.model.distribution import Distribution
 from exactbeta.model.numerals import (
     brief,
     count_name,
-    data_name,
     decimal,
     decimal_cell,
     evidence_note,
@@ -141,19 +141,26 @@ def summarise(inference: Update, options: Options) -> Table:
     before, after = (_column(side, options) for side in sides)
     labels = "mean", "mode", "standard deviation", options.region_heading([before[-1], after[-1]])
     rows = ("distribution", *(book_name(side.measure) for side in sides)), *zip(labels, before, after, strict=True)
-    words = "Evidence, for this one sequence of flips: "
+    words = evidence_words(inference.data)
     evidence = f"{words}see .evidence"
     if all(is_quick_to_write(side.measure) for side in sides):
         evidence = evidence_note(words, lambda: inference.evidence, options.digits, bool(inference.prior.measure.beta))
     return Table(
         phrase("Inference from ", data_name(inference.data)),
         ("", "prior", "posterior"),
-        (*rows, ("P(heads next)", before[0], after[0])),
+        (*rows, ("P(true head next)" if _is_indirect(inference.data) else "P(heads next)", before[0], after[0])),
         (evidence, *[SLOW_REGION] * any(map(options.is_slow, sides))),
     )
 
 
-def _count_cell(count: Exact) -> Cell:
+def _is_indirect(data: Likelihood) -> bool:
+    """Whether what is recorded as a head may have a chance other than θ."""
+    return bool(data.terms and collection_name(data))
+
+
+def _count_cell(count: Exact | range | None) -> Cell:
+    if not isinstance(count, Exact):
+        return NO_NUMBER if count is None else cell(range_name(count))
     return formula_cell(count) if count.is_symbolic else cell(count_name(count), count)
 
 
@@ -161,7 +168,7 @@ def _row(inference: Update, options: Options) -> tuple[Any, ...]:
     posterior, numbers = inference.posterior, [NO_NUMBER, NO_NUMBER]
     if is_quick_to_write(posterior.measure):
         numbers = [options.number(x, decimal_cell) for x in (posterior.mean, lambda: inference.evidence)]
-    counts, (mean, evidence) = map(_count_cell, inference.data.counts), numbers
+    counts, (mean, evidence) = map(_count_cell, observed(inference.data)), numbers
     return *counts, book_name(posterior.measure), mean, options.region(posterior), evidence
 
 
@@ -171,10 +178,17 @@ def summarise_each(inferences: Mapping[Any, Update], heading: str, options: Opti
         (str(name), *_row(each, options)) for name, each in progress(inferences.items(), "inferences")
     )
     region = options.region_heading([row[-2] for row in rows])
+    collections = [collection_name(each.data) for each in inferences.values()]
+    header: tuple[str, ...] = heading, "heads", "tails", "posterior", "mean", region, maths("P(D)")
+    notes = [SLOW_REGION] * any(options.is_slow(each.posterior) for each in inferences.values())
+    if len(set(collections)) > 1:
+        header, rows = (*header, "with"), tuple((*row, how or "-") for row, how in zip(rows, collections, strict=True))
+    elif collections[0]:
+        notes.append(phrase("Each is with ", collections[0], "."))
     return Table(
         f"{len(rows):,} inference{'s' * (len(rows) != 1)}",
-        (heading, "heads", "tails", "posterior", "mean", region, maths("P(D)")),
+        header,
         rows,
-        (SLOW_REGION,) * any(options.is_slow(each.posterior) for each in inferences.values()),
+        tuple(notes),
         tuple(inferences),
     )

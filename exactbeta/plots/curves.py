@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from exactbeta.errors import TooLarge
-from exactbeta.exact import ONE, rough
+from exactbeta.exact import ONE, binary, rough
 from exactbeta.floats import Floats
 from exactbeta.measure import Likelihood, Measure, Slab
-from exactbeta.model import Distribution, Predictive, beta
+from exactbeta.model import Distribution, Inference, Predictive, beta
 from exactbeta.plots.adaptive_grid import areas, around, quantiles, refined
 
 Span = tuple[float, float]
@@ -81,6 +81,8 @@ class Shape:
 
 def _peak(slab: Slab) -> tuple[float, float]:
     """Where a slab's mass lies, and about how widely."""
+    if slab.factors:
+        return rough(slab.moment(ONE)), math.sqrt(max(rough(slab.var(), 200), 0))
     total = slab.a + slab.b
     mean, rest, size, lo, hi = map(rough, (slab.a / total, slab.b / total, total, slab.lo, slab.hi))
     centre = min(max(mean, lo), hi)
@@ -146,11 +148,14 @@ def of_distribution(distribution: Distribution) -> Shape:
 
 def of_likelihood(data: Likelihood) -> tuple[Shape, int]:
     """P(D|θ) in units of 10^exponent, and that exponent, which is 0 unless floats would underflow."""
-    m, n = data.exponents
-    peak = data.at(m / max(m + n, ONE)).digits(15)
+    flat = Inference(beta(1, 1), data)
+    shape, (m, n) = of_distribution(flat.posterior), data.exponents
+    if not data.terms:
+        peak = data.at(m / max(m + n, ONE)).digits(15)
+    else:
+        peak = data.at(binary(float(shape.x[shape.y.argmax()] if len(shape.x) else shape.points[0]))).digits(15)
     exponent = peak.adjusted() if peak.adjusted() < UNDERFLOW else 0
     height = float(f"0.{''.join(map(str, peak.as_tuple().digits))}e{peak.adjusted() - exponent + 1}")
-    shape = of_distribution(beta(m + 1, n + 1))
     return shape.scaled(height / shape.height), exponent
 
 

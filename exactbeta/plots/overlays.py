@@ -117,7 +117,7 @@ def overlaid(inference: Inference, axes: Sequence[Axes], options: Options, title
         _tell_apart(panel.layers)
     panel.keys = _keys(panel.layers, None if is_alone else GREY)
     panel.note(*([options.label] if options.label else _update_notes(inference)))
-    panel.note(theta.data_note(inference), theta.evidence_note(inference))
+    panel.note(theta.data_note(inference, options), theta.evidence_note(inference))
     theta.mark(panel, inference.posterior, layers[-1].shape, options)
     panel.finish("", theta.axis_name(panel.view, options), None)
     axes[0].set_title(title, **PLAIN)
@@ -162,7 +162,7 @@ def multiples(inferences: Inferences, axes: Sequence[Axes], options: Options) ->
     for panel, inference, layers, region in zip(panels, inferences.values(), stacks, regions, strict=True):
         panel.has_density |= any(map(_has_density, stacks))
         _draw(panel, layers)
-        panel.note(_short_note(inference), theta.data_note(inference))
+        panel.note(_short_note(inference), theta.data_note(inference, options))
         marks.mark(panel, region, named=False)
         marks.areas(panel, layers[-1].shape, options.symbol, inference.posterior.prob, options)
     fit(panels)

@@ -25,7 +25,7 @@ def _symbols(subject: Any) -> set[Any]:
         case Inferences():
             return set().union(*map(_symbols, subject.values()))
         case Inference():
-            return subject.prior.measure.symbols | free_symbols(subject.data.counts)
+            return subject.prior.measure.symbols | free_symbols(subject.data.numbers())
         case Distribution():
             return subject.measure.symbols
         case Predictive():

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from exactbeta.model import Distribution, Inference, equation, prior_label
+from exactbeta.model import Distribution, Inference, collection_name, data_label, equation, prior_label
 from exactbeta.plots import marks
 from exactbeta.plots.axes import GREY, Panel
 from exactbeta.plots.curves import RESOLUTION, Shape, Span, hull, of_distribution, of_likelihood
 from exactbeta.plots.options import Options
 from exactbeta.plots.text_layout import power_of_ten
+from exactbeta.typeset import Notation
 
 WHOLE = (0.0, 1.0)
 SPIKE = 0.04  # a curve that fills less of [0, 1] than this is only a spike there
@@ -67,8 +68,9 @@ def axis_name(view: Span, options: Options) -> str:
     return options.symbol if view == WHOLE or options.xlim else f"{options.symbol} (zoomed in)"
 
 
-def data_note(inference: Inference) -> str:
-    return f"D = {inference.heads}H,{inference.tails}T"
+def data_note(inference: Inference, options: Options) -> str:
+    counts, how = data_label(inference.data), collection_name(inference.data, Notation(options.symbol))
+    return ", ".join(filter(None, (counts and f"D = {counts}", how)))
 
 
 def evidence_note(inference: Inference) -> str:
@@ -100,7 +102,7 @@ def three_panels(inference: Inference, axes: Sequence[Axes], options: Options) -
     top.show(prior)
     top.note(prior_label(inference.prior.measure))
     middle.show(likelihood)
-    middle.note(data_note(inference))
+    middle.note(data_note(inference, options))
     bottom.show(posterior)
     bottom.note(options.label or prior_label(inference.posterior.measure), evidence_note(inference))
     mark(bottom, inference.posterior, posterior, options)

@@ -17,7 +17,8 @@ from exactbeta import limits
 from exactbeta.errors import TooLarge
 from exactbeta.exact.graph import Node, full_ratio, precision, ratio, size
 from exactbeta.exact.inspection import ball, is_short_rational, is_whole, real
-from exactbeta.exact.kernels.enclosures import DOWN, UP, slack
+from exactbeta.exact.kernels.ball_powers import DOWN, UP
+from exactbeta.exact.kernels.enclosures import slack
 from exactbeta.exact.kernels.logit_series import Restriction, TaylorPanel
 from exactbeta.exact.number import Exact
 from exactbeta.exact.ratios import Ratio

@@ -5,20 +5,28 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from exactbeta.exact.arithmetic import INFINITY, ONE, beta_function, dot, lower_tail, total
+from exactbeta import limits
+from exactbeta.errors import TooLarge
+from exactbeta.exact.arithmetic import INFINITY, ONE, ZERO, beta_function, dot, lower_tail, total
 from exactbeta.exact.graph import Interned
 from exactbeta.exact.inspection import is_zero
-from exactbeta.exact.kernels.polynomials import Polynomial, value_at
-from exactbeta.exact.number import Exact
+from exactbeta.exact.kernels.polynomials import value_at
+from exactbeta.exact.kernels.powers import Powers, split_up, value_of
+from exactbeta.exact.kernels.primitives import Primitive, Share
+from exactbeta.exact.number import Exact, wrap
 from exactbeta.exact.ordering import distinct
 from exactbeta.lazy import lazy
 
 
 class Kernel(Interned):
-    """q(x) x^(a-1) (1-x)^(b-1) on [lo, hi], where q is not negative there and has no root at 0 or 1."""
+    """q(x) x^(a-1) (1-x)^(b-1) on [lo, hi], where q is not negative there and has no root at 0 or 1.
 
-    def __init__(self, a: Exact, b: Exact, lo: Exact, hi: Exact, q: Polynomial) -> None:
+    q is a tuple of coefficients, or `Powers`, which is a `rest` of that kind times powers of positive `factors`.
+    """
+
+    def __init__(self, a: Exact, b: Exact, lo: Exact, hi: Exact, q: Sequence[int]) -> None:
         self.a, self.b, self.lo, self.hi, self.q = a, b, lo, hi, q
+        self.rest, self.factors = split_up(q)
 
     @lazy
     def is_full(self) -> bool:
@@ -34,6 +42,10 @@ class Kernel(Interned):
         return is_zero(self.a - 1) and is_zero(self.b - 1) and self.q == (1,)
 
     @lazy
+    def primitive(self) -> Primitive:
+        return Primitive(self.a, self.b, Powers(self.rest, self.factors))
+
+    @lazy
     def reduction(self) -> tuple[Exact, list[Exact]]:
         """A and R with ∫_0^x kernel = A B(a, b) I_x(a, b) - R(x) x^a (1-x)^b, by parts from the top degree down."""
         carried, rest = Exact(self.q[-1]), []
@@ -45,6 +57,13 @@ class Kernel(Interned):
     def share(self, lo: Exact, hi: Exact) -> Exact:
         """The integral from lo to hi, over B(a, b)."""
         a, b = self.a, self.b
+        if self.factors and not any(x.is_symbolic for x in (a, b, lo, hi)):
+            return wrap(Share(self.primitive, lo, hi)) if lo < hi else ZERO
+        if self.factors and len(self.q) - 1 > limits.FORMULA_DEGREE:
+            raise TooLarge(
+                f"a formula for a polynomial of degree {len(self.q) - 1:,} is past the limit of "
+                f"{limits.FORMULA_DEGREE}; put numbers in place of the symbols"
+            )
         tail = lower_tail(a, b, hi) - lower_tail(a, b, lo)
         if self.q == (1,):
             return tail
@@ -63,7 +82,7 @@ class Kernel(Interned):
 
     def at(self, x: Exact) -> Exact:
         """The value at x, taken to be in the interval."""
-        value = ONE if self.q == (1,) else value_at(self.q, x)
+        value = value_of(self.q, x)
         for base, exponent in ((x, self.a - 1), (1 - x, self.b - 1)):
             if not base.is_symbolic and not exponent.is_symbolic and exponent < 0 and base == 0:
                 return INFINITY

@@ -11,7 +11,8 @@ from exactbeta.exact.arithmetic import HALF, total
 from exactbeta.exact.decide import FIRST_BITS
 from exactbeta.exact.graph import Interned, Node, precision
 from exactbeta.exact.inspection import ball, is_infinite, is_zero, rough, same
-from exactbeta.exact.kernels.enclosures import DOWN, UP, Frames, Tails, area_between, point_of, slack, with_logs
+from exactbeta.exact.kernels.ball_powers import DOWN, UP, Tails, area_between, point_of, with_logs
+from exactbeta.exact.kernels.enclosures import Frames, slack
 from exactbeta.exact.kernels.kernel import Term, cells
 from exactbeta.exact.kernels.roots import CEILING, Search, logistic_between, solve
 from exactbeta.exact.kernels.turning_points import turns
@@ -128,7 +129,7 @@ class _Slope:
         if peak.is_finite() and drop > 0:
             # Near a peak the log height is a parabola in u, with curvature about (a + b - 2) x y.
             frame, point = self.varying()[0], self.points[self.direction > 0]
-            distance = (2 * drop / (abs(frame.alpha + frame.beta) * point.x * point.y + 2**-10)).sqrt()
+            distance = (2 * drop / (abs(frame.alpha + frame.beta + frame.degree) * point.x * point.y + 2**-10)).sqrt()
             return (peak - self.direction * distance).mid(), (distance / 16).mid()
         return self.tried[-1][1] if self.tried else split(*inner), arb(0.25)
 

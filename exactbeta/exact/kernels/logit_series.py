@@ -1,13 +1,24 @@
 """A sum of terms read along an interval that is mapped to the whole line by u = logit, and its Taylor series there."""
 
-from functools import reduce
 from typing import NamedTuple
 
 from flint import arb, arb_poly, arb_series, ctx
 
 from exactbeta.exact.graph import Interned, precision
 from exactbeta.exact.inspection import ball
-from exactbeta.exact.kernels.enclosures import DOWN, UP, Frame, Frames, Tails, area_between, bounds, point_of, with_logs
+from exactbeta.exact.kernels import factor_bounds
+from exactbeta.exact.kernels.ball_powers import (
+    DOWN,
+    UP,
+    Tails,
+    area_between,
+    bounds,
+    composed,
+    point_of,
+    spread,
+    with_logs,
+)
+from exactbeta.exact.kernels.enclosures import Frames
 from exactbeta.exact.kernels.kernel import Term
 from exactbeta.exact.number import Exact
 from exactbeta.exact.special import UnitPoint, cumulant_bound, cumulants, first_terms, logistic
@@ -94,6 +105,7 @@ class View:
 
     def __init__(self, restriction: Restriction, panel: TaylorPanel, weighted: bool) -> None:
         self.frames, self.panel, unit = restriction.frames(), panel, panel.unit
+        self.place = restriction.point
         self.at, self.speed = with_logs(restriction.point(unit)), restriction.width * unit.x * unit.y  # dx/du
         self.rates = self.speed / self.at.point.x, -self.speed / self.at.point.y
         self.shares = [
@@ -126,8 +138,12 @@ class View:
         total = arb(0)
         for frame in self.frames:
             slope = frame.alpha * self.rates[0] + frame.beta * self.rates[1]
-            in_u = abs(slope + self.drift) * radius + abs(frame.alpha + frame.beta + self.pull) * unit_cumulants
+            in_u = abs(slope + self.drift) * radius
             in_x = abs(slope) * reach + abs(self.drift) * radius + self.pull * unit_cumulants
+            if frame.factors:
+                in_u = factor_bounds.growth(frame.factors, slope + self.drift, unit, radius, self.place)
+                in_x += factor_bounds.growth_in_x(frame.factors, self.at.point, self.speed * reach)
+            in_u += abs(frame.alpha + frame.beta + self.pull) * unit_cumulants
             growths = [
                 (linear + abs(frame.alpha) * parts[0] + abs(frame.beta) * parts[1]).upper()
                 for linear, parts in ((in_u, cumulant_bounds), (in_x, rests))
@@ -136,14 +152,8 @@ class View:
             if not growths:
                 return UP
             factor = (frame.log_factor(self.at) + self.level + min(growths)).upper().exp()
-            total += factor * self._polynomial_bound(frame, self.speed * reach)
+            total += factor * spread(frame.poly, self.at.point.x, self.speed * reach)
         return total
-
-    def _polynomial_bound(self, frame: Frame, distance: arb) -> arb:
-        if frame.poly.degree() < 1:
-            return abs(frame.poly[0])
-        around = frame.poly(arb_poly([self.at.point.x, 1]))
-        return arb_poly([abs(coefficient) for coefficient in around.coeffs()])(distance)
 
     def series(self, terms: int) -> arb_poly:
         """The first Taylor coefficients in t."""
@@ -160,10 +170,6 @@ class View:
         weight = arb_series([self.level, self.drift * step]) - self.pull * unit_cumulants
         result = arb_series([])
         for frame in self.frames:
-            term = (log_x * frame.alpha + log_y * frame.beta + frame.log_scale + weight).exp()
-            result += term * (_composed(frame.poly, log_x.exp()) if frame.poly.degree() > 0 else frame.poly[0])
+            exponent = log_x * frame.alpha + log_y * frame.beta + frame.log_scale + weight
+            result += factor_bounds.exp_times(exponent, frame.factors, log_x, log_y) * composed(frame.poly, log_x)
         return result
-
-
-def _composed(poly: arb_poly, x: arb_series) -> arb_series:
-    return reduce(lambda value, coefficient: value * x + coefficient, reversed(poly.coeffs()), arb_series([]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import reduce
+from itertools import count, pairwise
 from typing import Any, NamedTuple
 
 import sympy
@@ -17,6 +18,7 @@ from exactbeta.exact.symbols import theta
 
 Polynomial = tuple[int, ...]
 ISOLATION_WORK = 3 * 10**8  # bits of coefficients, over all the steps of a search for roots
+HEIGHT = "a height"
 X, Y = fmpq_poly([0, 1]), fmpq_poly([1, -1])
 
 
@@ -41,33 +43,32 @@ def factored(poly: fmpq_poly) -> Factored:
     return Factored(wrap(fmpq(content, poly.denom())), at_zero, at_one, rest)
 
 
-def from_formula(expr: Any) -> fmpq_poly:
+def from_formula(expr: Any, name: str = HEIGHT) -> fmpq_poly:
     """Read a polynomial in θ with rational coefficients. Its degree is checked before it is multiplied out."""
     if expr.is_Rational:
         return fmpq_poly([fmpq(expr.p, expr.q)])
     if expr == theta:
         return X
     if expr.is_Add:
-        return sum(map(from_formula, expr.args), fmpq_poly())
+        return sum((from_formula(term, name) for term in expr.args), fmpq_poly())
     if expr.is_Mul:
-        factors = list(map(from_formula, expr.args))
-        _check_degree(sum(factor.degree() for factor in factors))
+        factors = [from_formula(factor, name) for factor in expr.args]
+        _check_degree(sum(factor.degree() for factor in factors), name)
         return reduce(fmpq_poly.__mul__, factors)
     if expr.is_Pow and expr.exp.is_Integer and expr.exp > 0:
-        base = from_formula(expr.base)
-        _check_degree(max(base.degree(), 1) * int(expr.exp))
+        base = from_formula(expr.base, name)
+        _check_degree(max(base.degree(), 1) * int(expr.exp), name)
         return base ** int(expr.exp)
-    raise InvalidInput(f"a height must be a polynomial in theta with rational coefficients, and this has {expr}")
+    raise InvalidInput(f"{name} must be a polynomial in theta with rational coefficients, and this has {expr}")
 
 
-def _check_degree(degree: int) -> None:
+def _check_degree(degree: int, name: str) -> None:
     if degree > limits.DEGREE:
-        raise TooLarge(
-            f"degree {degree:,} is past the limit of {limits.DEGREE:,}; use beta(a, b).truncate(lo, hi) for high powers"
-        )
+        advice = "use beta(a, b).truncate(lo, hi) for high powers" if name == HEIGHT else f"give {name} a lower one"
+        raise TooLarge(f"degree {degree:,} is past the limit of {limits.DEGREE:,}; {advice}")
 
 
-def to_formula(q: Polynomial, x: Any) -> sympy.Expr:
+def to_formula(q: Sequence[int], x: Any) -> sympy.Expr:
     return sympy.Add(*(coefficient * x**k for k, coefficient in enumerate(q)))
 
 
@@ -77,13 +78,26 @@ def value_at(coefficients: Sequence[Exact | int], x: Exact) -> Exact:
     return reduce(lambda value, coefficient: value * x + coefficient, reversed(coefficients), ZERO)
 
 
-def times(p: Polynomial, q: Polynomial) -> Polynomial:
+def times(p: Sequence[int], q: Sequence[int]) -> Polynomial:
     return tuple(map(int, (fmpz_poly(list(p)) * fmpz_poly(list(q))).coeffs()))
 
 
-def mirrored(q: Polynomial) -> Polynomial:
+def _reversed(poly: fmpz_poly, degree: int) -> fmpz_poly:
+    return fmpz_poly(poly.coeffs()[::-1]).left_shift(degree - poly.degree())
+
+
+def in_odds(poly: fmpz_poly, degree: int) -> fmpz_poly:
+    """p(x) / (1-x)^degree, as a polynomial in the odds x/(1 - x)."""
+    return _reversed(_reversed(poly, degree)(fmpz_poly([1, 1])), degree)
+
+
+def from_odds(odds: fmpz_poly, degree: int) -> fmpz_poly:
+    return _reversed(_reversed(odds, degree)(fmpz_poly([-1, 1])), degree)
+
+
+def mirrored(q: Sequence[int]) -> Polynomial:
     """q(1 - x)"""
-    return q if len(q) == 1 else tuple(map(int, fmpz_poly(list(q))(Y.numer()).coeffs()))
+    return tuple(q) if len(q) == 1 else tuple(map(int, fmpz_poly(list(q))(Y.numer()).coeffs()))
 
 
 def sign_changing_part(poly: fmpq_poly) -> fmpq_poly:
@@ -120,6 +134,21 @@ def is_negative_somewhere(q: Polynomial, lo: Exact, hi: Exact) -> bool:
     if not (isinstance(start, fmpq) and isinstance(stop, fmpq)):
         raise InvalidInput("this height needs an interval with rational ends")
     return bool(sign_changes(odd, start, stop)) or odd((start + stop) / 2) < 0
+
+
+def negative_place(poly: fmpq_poly) -> Exact | None:
+    """A simple point of [0, 1] at which the polynomial is negative, if there is one."""
+    if poly.is_zero() or min(in_odds(poly.numer(), poly.degree()).coeffs()) >= 0:
+        return None
+    odd = sign_changing_part(poly)
+    roots = sign_changes(odd, fmpq(0), fmpq(1))
+    if not roots and odd(fmpq(1, 2)) > 0:
+        return None
+    ends = sorted({fmpq(0), fmpq(1), *(end for interval in roots for end in interval)})
+    # Between two ends there is at most one change of sign, so a negative part reaches one of them.
+    steps = (fmpq(1, 2**k) for k in count(1))
+    near = (x for s in steps for lo, hi in pairwise(ends) for x in (lo, hi, lo + (hi - lo) * s, hi - (hi - lo) * s))
+    return wrap(next(x for x in near if poly(x) < 0))
 
 
 def complex_roots(q: Polynomial) -> list[tuple[complex, complex, int]]:

@@ -15,7 +15,8 @@ from exactbeta.exact.arithmetic import ZERO
 from exactbeta.exact.decide import FIRST_BITS, enclose
 from exactbeta.exact.graph import Interned, Node, fingerprint, precision
 from exactbeta.exact.inspection import ball, is_infinite, rough
-from exactbeta.exact.kernels.enclosures import DOWN, UP, slack
+from exactbeta.exact.kernels.ball_powers import DOWN, UP
+from exactbeta.exact.kernels.enclosures import slack
 from exactbeta.exact.kernels.kernel import Term
 from exactbeta.exact.kernels.logit_series import Restriction
 from exactbeta.exact.number import Exact, wrap

@@ -1,20 +1,25 @@
 """Every point at which a sum of kernels turns, with proof that there are no others."""
 
+from collections import Counter
 from collections.abc import Sequence
+from functools import reduce
 from itertools import accumulate, pairwise
+from operator import and_
 from typing import NamedTuple
 
 from flint import arb, arb_poly, ctx, fmpq, fmpq_poly
 
 from exactbeta.errors import TooLarge, Undecided
 from exactbeta.exact.algebra import dyadic
-from exactbeta.exact.arithmetic import ONE, ZERO, total
+from exactbeta.exact.arithmetic import INFINITY, ONE, ZERO, total
 from exactbeta.exact.graph import precision, ratio
-from exactbeta.exact.inspection import ball, is_whole, real
-from exactbeta.exact.kernels import polynomials
-from exactbeta.exact.kernels.enclosures import DOWN, UP, BallPower, LoggedPoint, bounds, point_of, slack, with_logs
+from exactbeta.exact.inspection import ball, is_infinite, is_whole, real
+from exactbeta.exact.kernels import forms, polynomials
+from exactbeta.exact.kernels.ball_powers import DOWN, UP, BallPower, LoggedPoint, bounds, point_of, with_logs
+from exactbeta.exact.kernels.enclosures import slack
 from exactbeta.exact.kernels.kernel import Cell, Term
 from exactbeta.exact.kernels.polynomials import Polynomial
+from exactbeta.exact.kernels.powers import Factors, degree_of, gathered, joined_up, split_up, value_of
 from exactbeta.exact.kernels.roots import Equation, Search, start_at
 from exactbeta.exact.number import Exact, wrap
 from exactbeta.exact.special import logistic, logit, magnitude, split
@@ -25,15 +30,18 @@ WORK = 10**6  # bounds of one term on one interval
 
 
 class ExactPower(NamedTuple):
-    """scale · p(x) x^alpha (1-x)^beta, with a positive scale and with p not zero at 0 or 1."""
+    """scale · p(x) x^alpha (1-x)^beta Π factor^power, with a positive scale and with p not zero at 0 or 1."""
 
     scale: Exact
     alpha: Exact
     beta: Exact
     p: tuple[Exact, ...]
+    factors: Factors = ()
 
-    def derivative(self) -> "ExactPower | None":
-        scale, alpha, beta, p = self
+    def derivative(self) -> "list[ExactPower]":
+        if self.factors:
+            return self._by_signs()
+        scale, alpha, beta, p, _ = self
         p = tuple((alpha + k) * c - (alpha + beta + k - 1) * d for k, (d, c) in enumerate(pairwise((ZERO, *p, ZERO))))
         alpha, beta = alpha - 1, beta - 1
         while p and p[-1] == 0:
@@ -42,19 +50,54 @@ class ExactPower(NamedTuple):
             alpha, p = alpha + 1, p[1:]
         while p and total(p) == 0:
             beta, p = beta + 1, tuple(accumulate(p[:-1]))
-        return ExactPower(scale, alpha, beta, p) if p else None
+        return [ExactPower(scale, alpha, beta, p)] if p else []
+
+    def _by_signs(self) -> "list[ExactPower]":
+        """The derivative as a difference of products of positive factors. Such a p is whole, or a constant."""
+        constant, rest = (self.p[0], (1,)) if len(self.p) == 1 else (ONE, tuple(map(int, self.p)))
+        lowered = [(factor, power - 1) for factor, power in self.factors]
+        return [
+            ExactPower(
+                self.scale,
+                self.alpha + (shape.at_zero - 1),
+                self.beta + (shape.at_one - 1),
+                (constant * shape.scale,),
+                gathered([*lowered, *split_up(shape.q)[1]]),
+            )
+            for shape in forms.slope_parts(self.alpha, self.beta, rest, self.factors)
+        ]
 
     def at(self, x: Exact) -> Exact:
-        return self.scale * polynomials.value_at(self.p, x) * x**self.alpha * (1 - x) ** self.beta
+        value = polynomials.value_at(self.p, x) * value_of(joined_up((1,), self.factors), x)
+        return self.scale * value * x**self.alpha * (1 - x) ** self.beta
 
     def power(self, alpha: Exact = ZERO, beta: Exact = ZERO) -> BallPower:
         """As balls, divided by x^alpha (1-x)^beta."""
         poly = arb_poly([ball(c) for c in self.p])
-        return BallPower(ball(self.scale).log(), ball(self.alpha - alpha), ball(self.beta - beta), poly)
+        return BallPower(ball(self.scale).log(), ball(self.alpha - alpha), ball(self.beta - beta), poly, self.factors)
 
 
 def _derivatives(monomials: Sequence[ExactPower]) -> list[ExactPower]:
-    return [found for monomial in monomials if (found := monomial.derivative())]
+    return [found for monomial in monomials for found in monomial.derivative()]
+
+
+def _without_shared_factors(monomials: list[ExactPower]) -> list[ExactPower]:
+    """Their sum keeps its sign."""
+    shared = reduce(and_, (Counter(dict(m.factors)) for m in monomials))
+    if not shared:
+        return monomials
+    return [m._replace(factors=gathered((Counter(dict(m.factors)) - shared).items())) for m in monomials]
+
+
+def _sole_turn(slopes: list[ExactPower]) -> int:
+    """The first sign of a slope whose coefficients in the odds change sign just once (Descartes); otherwise 0."""
+    if len(slopes) != 2 or any(len(m.p) > 1 for m in slopes):
+        return 0
+    low, high = sorted(slopes, key=lambda m: m.alpha)
+    gap = high.alpha - low.alpha - degree_of(low.factors), low.beta - high.beta - degree_of(high.factors)
+    if low.p[0] * high.p[0] < 0 and all(side > 0 for side in gap):
+        return 1 if low.p[0] > 0 else -1
+    return 0
 
 
 def _merged(monomials: list[ExactPower]) -> fmpq_poly | None:
@@ -66,13 +109,16 @@ def _merged(monomials: list[ExactPower]) -> fmpq_poly | None:
     shifts = [(m.alpha - alpha, m.beta - beta) for m in monomials]
     if not all(is_whole(i) and is_whole(j) and i + j <= MERGED_DEGREE for i, j in shifts):
         return None
+    if any(degree_of(m.factors) > MERGED_DEGREE for m in monomials):
+        return None
     whole = fmpq_poly()
     for monomial, (i, j) in zip(monomials, shifts, strict=True):
         ratios = [ratio(real(x), 2**16) for x in (monomial.scale / monomials[0].scale, *monomial.p)]
         if None in ratios:
             return None
         weight, *coefficients = (fmpq(*exact) for exact in ratios if exact)
-        whole += weight * fmpq_poly(coefficients) * polynomials.X ** int(i) * polynomials.Y ** int(j)
+        poly = fmpq_poly(coefficients) * fmpq_poly(list(joined_up((1,), monomial.factors)))
+        whole += weight * poly * polynomials.X ** int(i) * polynomials.Y ** int(j)
     return whole
 
 
@@ -96,6 +142,8 @@ def _polynomial_turns(poly: fmpq_poly) -> tuple[int, list[Exact]]:
         return 0, []
     q = polynomials.factored(polynomials.sign_changing_part(poly)).rest
     direction = 1 if q[0] > 0 else -1
+    if len(q) == 2:
+        return direction, [wrap(root) for root in [fmpq(-q[0], q[1])] if 0 < root < 1]
     return direction, [
         wrap(lo) if lo == hi else PolynomialRoot(q, -direction * (-1) ** i, wrap(lo), wrap(hi)).root()
         for i, (lo, hi) in enumerate(polynomials.sign_changes(fmpq_poly(list(q)), fmpq(0), fmpq(1)))
@@ -110,8 +158,11 @@ class Turn(Equation):
     def __init__(self, monomials: tuple[ExactPower, ...], direction: int, low: Exact, high: Exact, slack: int) -> None:
         self.monomials, self.direction, self.slack = monomials, direction, slack
         with precision(4096):
-            ends = ball(low), ball(high)
-            self.search = Search(*ends, ((ends[0] + ends[1]) / 2).mid(), ((ends[1] - ends[0]) / 8).mid())
+            if is_infinite(low):
+                self.search = start_at(OFF_CENTRE, 1.0)
+            else:
+                ends = ball(low), ball(high)
+                self.search = Search(*ends, ((ends[0] + ends[1]) / 2).mid(), ((ends[1] - ends[0]) / 8).mid())
         self._powers: tuple[int, list[BallPower]] = 0, []
 
     def rising(self, u: arb) -> arb:
@@ -187,12 +238,15 @@ def turns(cell: Cell) -> tuple[int, list[Exact]]:
     slopes = _derivatives([_monomial(term) for term in cell.terms])
     if not slopes:
         return 0, []
+    slopes = _without_shared_factors(slopes)
     if len(slopes) == 1 and len(slopes[0].p) <= 2:
         constant, *linear = slopes[0].p
         direction = 1 if constant > 0 else -1
         points = [x for x in (-constant / c for c in linear) if x > 0]
     elif (merged := _merged(slopes)) is not None:
         direction, points = _polynomial_turns(merged)
+    elif direction := _sole_turn(slopes):
+        points = [Turn(tuple(slopes), -direction, -INFINITY, INFINITY, slack(cell.terms)).root()]
     else:
         direction, points = _scanned(slopes, cell)
     passed = sum(x <= cell.lo for x in points)
@@ -201,12 +255,12 @@ def turns(cell: Cell) -> tuple[int, list[Exact]]:
 
 def _monomial(term: Term) -> ExactPower:
     scale, kernel = term
-    return ExactPower(scale, kernel.a - 1, kernel.b - 1, tuple(map(Exact, kernel.q)))
+    return ExactPower(scale, kernel.a - 1, kernel.b - 1, tuple(map(Exact, kernel.rest)), kernel.factors)
 
 
 def _scanned(slopes: list[ExactPower], cell: Cell) -> tuple[int, list[Exact]]:
     with precision(64):
-        spare = slack(cell.terms) + max(max(magnitude(ball(c)) for c in m.p) for m in slopes)
+        spare = slack(cell.terms) + max(max(magnitude(ball(c)) for c in m.p) * (not m.factors) for m in slopes)
     with precision(128 + max(spare, 0)):
         # A turn may lie exactly on an end of the cell, so scan a little further.
         start, stop = (logit(point_of(x)) for x in (cell.lo, cell.hi))
