@@ -66,7 +66,7 @@ def fits(kernel: Kernel) -> bool:
 
 
 def end_rates(kernel: Kernel) -> list[float]:
-    """At 0 and at 1, a rate r with which the logarithm of the factors stays within r t of its value, a distance t away."""
+    """At 0 and at 1, an r such that the logarithm of the factors moves by under r t over a short distance t."""
     rates = [0.0, 0.0]
     for factor, power in kernel.factors:
         for end, coefficients in enumerate((factor.coefficients, factor.coefficients[::-1])):

@@ -93,7 +93,7 @@ def _check_formula(degree: int, what: str) -> None:
 def _check_sum(degree: int, bits_a_step: int, advice: str) -> None:
     if degree > limits.SUMMED_DEGREE:
         raise TooLarge(
-            f"this likelihood is a sum of {degree + 1:,} terms, past the limit of {limits.SUMMED_DEGREE + 1:,}; {advice}"
+            f"this likelihood is a sum of degree {degree:,}, past the limit of {limits.SUMMED_DEGREE:,}; {advice}"
         )
     if degree * degree * bits_a_step > limits.SUMMED_BITS:
         raise TooLarge(f"the {degree + 1:,} terms of this likelihood are too long to work out; {advice}")

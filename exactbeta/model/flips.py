@@ -31,9 +31,7 @@ def _read_range(heads: Any, tails: Any, trials: Any) -> tuple[range, Exact]:
     """The counts of heads that a censored count allows, rising, and the number of flips."""
     name, counts, other = ("heads", heads, tails) if isinstance(heads, range) else ("tails", tails, heads)
     if other is not None or trials is None or arguments.is_array(trials):
-        raise InvalidInput(
-            f"{name}={counts} is a censored count; give it with one number for trials, and no other count"
-        )
+        raise InvalidInput(f"{name}={counts} is a censored count; give it with trials, and no other count")
     if not counts:
         raise InvalidInput(f"{name}={counts} is empty; give one such as range(3), for fewer than 3")
     rising, length = counts if counts.step > 0 else counts[::-1], arguments.count(trials, "trials")

@@ -7,7 +7,7 @@ from typing import Any
 import sympy
 
 from exactbeta.compare import Comparison
-from exactbeta.derivation.build import exceedance, models, modes, summaries
+from exactbeta.derivation.build import exceedance, indirect, models, modes, summaries
 from exactbeta.derivation.build.proportions import in_brief
 from exactbeta.derivation.build.updates import Update
 from exactbeta.derivation.build.writer import Writer
@@ -28,7 +28,7 @@ _OF_DISTRIBUTION: Builders = {
     "sf": lambda writer, subject, at: summaries.tail(writer, subject, at, is_upper=True),
 }
 _BUILDERS: dict[type, Builders] = {
-    Inference: {"posterior": lambda writer, subject, at: Update(writer, subject).in_full(), **_OF_DISTRIBUTION},
+    Inference: {"posterior": lambda writer, subject, at: _posterior(writer, subject), **_OF_DISTRIBUTION},
     Distribution: _OF_DISTRIBUTION,
     Predictive: {"pmf": summaries.prediction},
     Comparison: {
@@ -79,14 +79,28 @@ def derive(
         raise InvalidInput(f"brief=True is for the posterior of an inference, not for {quantity!r}; leave it out")
     letter, numbers = arguments.symbol_name(symbol), [] if at is None else [read(at, "at")]
     measures, counts = _ingredients(subject)
+    indirect.check_writable(subject, measures, is_posterior=quantity == "posterior")
     symbols = free_symbols([*counts, *numbers, *(x for measure in measures for x in measure.numbers())])
     if letter in _OUR_LETTERS or canonical(letter) in {canonical(each.name) for each in symbols}:
         raise _clash(letter)
-    writer = Writer(notation_for(*measures, others=numbers, symbol=letter), symbols | {sympy.Symbol(letter)})
-    worked = in_brief(Update(writer, subject)) if brief else builders[quantity](writer, subject, at)
+    writer = Writer(
+        notation_for(*measures, others=[*numbers, *indirect.rates(subject)], symbol=letter),
+        symbols | {sympy.Symbol(letter)},
+    )
+    worked = _in_brief(writer, subject) if brief else builders[quantity](writer, subject, at)
     if letter == "π" and sympy.pi in parts(*(step.rhs for step in worked)):
         raise _clash(letter)
     return worked
+
+
+def _posterior(writer: Writer, result: Inference) -> Derivation:
+    return (indirect.IndirectUpdate if result.data.record else Update)(writer, result).in_full()
+
+
+def _in_brief(writer: Writer, result: Inference) -> Derivation:
+    if result.data.record:
+        return indirect.IndirectUpdate(writer, result).in_brief()
+    return in_brief(Update(writer, result))
 
 
 def _clash(letter: str) -> InvalidInput:
@@ -107,9 +121,9 @@ def _ingredients(subject: Any) -> tuple[list[Measure], list[Exact]]:
     """The distributions and the other numbers that a subject is made of."""
     match subject:
         case Inference():
-            return [subject.prior.measure], [*subject.data.counts]
+            return [subject.prior.measure], subject.data.numbers()
         case Comparison():
-            return [x.measure for x in subject.models.values()], [*subject.data.counts, *subject.weights.values()]
+            return [x.measure for x in subject.models.values()], [*subject.data.numbers(), *subject.weights.values()]
         case Predictive():
             return [subject.measure], [subject.flips]
     return [each.measure for each in (subject if isinstance(subject, tuple) else [subject])], []

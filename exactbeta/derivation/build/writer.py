@@ -128,7 +128,7 @@ class Writer:
         return self.notation.maths(written(number))
 
     def data_name(self, data: Likelihood) -> str:
-        return data_name(data, self.spoken)
+        return data_name(data, self.spoken, self.notation)
 
     def name_of(self, measure: Measure) -> str:
         """To go before "prior" or "distribution"."""

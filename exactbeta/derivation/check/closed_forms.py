@@ -9,7 +9,20 @@ from exactbeta.derivation.check.scope import Scope
 from exactbeta.derivation.check.sums import CLOSED
 from exactbeta.errors import Unprovable
 from exactbeta.exact.proof import claims_of, is_readable, off_poles
-from exactbeta.exact.unevaluated import ONE, ZERO, Entry, contains, limited, minus, plus, rebuilt, replaced
+from exactbeta.exact.unevaluated import (
+    ONE,
+    ZERO,
+    Entry,
+    contains,
+    factors_of,
+    limited,
+    minus,
+    parts,
+    plus,
+    rebuilt,
+    replaced,
+    times,
+)
 
 
 class Closer:
@@ -59,6 +72,8 @@ class Closer:
         # The variable gets a new name, so that nothing known about the old one is taken to hold between the limits.
         x = sympy.Dummy(limit[0].name, integer=None if is_integral else True)
         body = replaced(limited(expr.func, body, *inner) if inner else body, {limit[0]: x})
+        if is_integral and (swapped := _term_by_term(body, (x, lo, hi))) is not None:
+            return self.closed(swapped, scope)
         if not contains(body, ExprWithLimits):
             return CLOSED[type(expr)](self.closed(body, scope), x, lo, hi, scope)
         inside = scope.between(x, lo, hi, closed=False) if is_integral else _over_terms(x, lo, hi, scope)
@@ -70,6 +85,23 @@ class Closer:
             return closed
         empty = ONE if isinstance(expr, sympy.Product) else ZERO
         return sympy.Piecewise((empty, sympy.Eq(hi, start, evaluate=False)), (closed, True), evaluate=False)
+
+
+def _term_by_term(body: Any, limit: tuple[Any, Any, Any]) -> Any:
+    """∫ c Σ f as Σ ∫ c f, for a sum between two whole numbers. Each new integral has its own side conditions."""
+    factors = factors_of(body)
+    sums = [factor for factor in factors if isinstance(factor, sympy.Sum) and limit[0] in parts(factor)]
+    if len(sums) != 1 or contains(sums[0], Entry):
+        return None
+    term, *inner, (index, first, last) = sums[0].args
+    if not (first.is_Integer and last.is_Integer and first <= last):
+        return None
+    k = sympy.Dummy(index.name, integer=True)
+    term = replaced(limited(sympy.Sum, term, *inner) if inner else term, {index: k})
+    others = [factor for factor in factors if factor is not sums[0]]
+    if len(others) != len(factors) - 1:
+        return None
+    return limited(sympy.Sum, limited(sympy.Integral, times(term, *others), limit), (k, first, last))
 
 
 def _over_terms(k: Any, first: Any, last: Any, scope: Scope) -> Scope:

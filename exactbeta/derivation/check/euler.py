@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cmp_to_key, reduce
 from itertools import pairwise
+from math import comb
 from typing import Any, NamedTuple
 
 import sympy
@@ -192,9 +193,20 @@ class _Integration:
         quadratic = base.is_Add and {shape[:2] for shape in terms} == {(1, 0), (2, 0)}  # such as θ - θ²
         if quadratic and not natural and (factored := sympy.factor_terms(base)).is_Mul:
             return self.raised(factored, n)
+        if natural and 2 < n <= MULTIPLIED_OUT and self.is_binomial(terms):
+            return self.binomial_power(terms, int(n))
         if not natural or n * n * len(terms) ** 2 > PAIRS:
             raise Unprovable
         return reduce(self.multiplied, [terms] * int(n), {self.flat: ONE})
+
+    def is_binomial(self, terms: PowerSum) -> bool:
+        return len(terms) == 2 and all(shape[2:] == self.flat[2:] and c.is_Rational for shape, c in terms.items())
+
+    def binomial_power(self, terms: PowerSum, n: int) -> PowerSum:
+        """The binomial theorem."""
+        (s, c), (t, d) = terms.items()
+        shapes = (s._replace(p=s.p * k + t.p * (n - k), q=s.q * k + t.q * (n - k)) for k in range(n + 1))
+        return _gathered((shape, comb(n, k) * c**k * d ** (n - k)) for k, shape in enumerate(shapes))
 
     def crossing(self, relation: Any) -> tuple[Any, int]:
         """The root and the slope's sign of the relation's left side minus its right, which must be linear."""

@@ -92,4 +92,4 @@ def _centred(factor: Factor, logit: arb_series) -> tuple[int, arb, arb_series]:
         moments.append(sum(kept, arb(0)) / factorial)
         kept, factorial = list(map(mul, kept, distances)), factorial * order
     error = arb_series([arb(0, dropped.abs_upper())] * logit.prec)
-    return middle, weights[middle].log(), arb_series(moments)(step) + error
+    return middle, factor.balls()[middle].log(), arb_series(moments)(step) + error
