@@ -10,6 +10,7 @@ PRINTS = {
     "textbook.py": "P(D) = 2/63272047839",
     "fair_coin.py": "accept",
     "conversion_test.py": "P(B > A)",
+    "prevalence_survey.py": "0.13% to 1.89%",
     "vaccine_trial.py": "type I error: 2.1%",
 }
 

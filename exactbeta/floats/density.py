@@ -79,8 +79,9 @@ def end_rates(kernel: Kernel) -> list[float]:
 def _mean_of(kernel: Kernel) -> Exact:
     """A short number near it, and as near to 0 or 1 as it is."""
     a, b, *others = kernel.data
-    mean, rest = (rough(Kernel(*shapes, *others).area / kernel.area, 200) for shapes in ((a + 1, b), (a, b + 1)))
-    return binary(max(mean, 1e-200)) if mean < rest else 1 - binary(max(rest, 1e-200))
+    if (mean := rough(Kernel(a + 1, b, *others).area / kernel.area)) < 0.999:
+        return binary(max(mean, 1e-200))
+    return 1 - binary(max(rough(Kernel(a, b + 1, *others).area / kernel.area), 1e-200))
 
 
 class _Centre(NamedTuple):

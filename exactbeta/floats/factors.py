@@ -45,7 +45,7 @@ class FloatFactor:
 
     def log(self, log_x: Floats, log_y: Floats) -> Floats:
         """The logarithm of its power, from those of x/x0 and y/y0."""
-        sums = self._each(partial(_log_sum, is_raised=self.power > 1), log_x - log_y)
+        sums = self._each(partial(_log_sum, reach=4 / self.degree if self.power > 1 else 0), log_x - log_y)
         return self.power * (self.middle * log_x + (self.degree - self.middle) * log_y + sums)
 
     def mean_order(self, log_x: Floats, log_y: Floats) -> Floats:
@@ -58,13 +58,13 @@ def _scaled(logs: Floats) -> tuple[Floats, Floats]:
     return top[:, 0], np.exp(logs - top)
 
 
-def _log_sum(log_shares: Floats, distances: Floats, shift: Floats, is_raised: bool) -> Floats:
+def _log_sum(log_shares: Floats, distances: Floats, shift: Floats, reach: float) -> Floats:
     steps = distances * shift
     top, terms = _scaled(log_shares + steps)
     logs = top + np.log(terms.sum(axis=1))
-    if is_raised:  # a high power magnifies the rounding of a sum that is near 1, so take its distance from 1
-        near = np.flatnonzero((np.abs(logs) < 0.5) & (np.abs(steps).max(axis=1) < 4))
-        logs[near] = np.log1p(np.expm1(steps[near]) @ np.exp(log_shares))
+    # A power magnifies the rounding of a sum near 1, so take its distance from 1. Within reach, no term has faded out.
+    near = np.flatnonzero((np.abs(shift[:, 0]) < reach) & (np.abs(logs) < 0.5))
+    logs[near] = np.log1p(np.expm1(steps[near]) @ np.exp(log_shares))
     return logs
 
 

@@ -10,6 +10,7 @@ from exactbeta.lazy import lazy
 from exactbeta.measure.atoms import Atoms
 from exactbeta.measure.density import Density
 from exactbeta.measure.grid import Grid
+from exactbeta.measure.neighbours import with_neighbours_joined
 from exactbeta.measure.pieces import Part, Piece, Slab, numbers_in, slabs_in
 
 
@@ -63,7 +64,8 @@ class Mixture:
 
     @lazy
     def slabs(self) -> list[tuple[Exact, Slab]]:
-        return slabs_in(self.live)
+        """Many neighbouring betas are one slab here, with their whole mass."""
+        return with_neighbours_joined(slabs_in(self.live))
 
     @lazy
     def atoms(self) -> Atoms:

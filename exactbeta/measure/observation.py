@@ -5,10 +5,10 @@ from math import comb
 
 from exactbeta import limits
 from exactbeta.errors import NoClosedForm, TooLarge
-from exactbeta.exact import ONE, ZERO, Exact, binomial, is_short_rational, real, requiring, same, theta
+from exactbeta.exact import ONE, ZERO, Exact, binomial, is_short_rational, requiring, same, theta
 from exactbeta.exact.kernels import Shape, forms
 from exactbeta.measure.likelihood import Likelihood, Rate, Record
-from exactbeta.measure.pieces import Atom, Slab
+from exactbeta.measure.pieces import Atom, Piece, Slab
 
 
 def likelihood_of(record: Record) -> Likelihood:
@@ -65,14 +65,18 @@ def _with_betas(n: int, counts: range, record: Record) -> Shape:
 
 def _bits_a_step(rate: Rate, n: int) -> int:
     """About how much longer each trial makes the moments of this rate."""
-    lengths = [int(real(x).q).bit_length() for x in rate]  # type: ignore[union-attr]
+    lengths = [x.fraction().denominator.bit_length() for x in rate]
     return lengths[0] + n.bit_length() // 2 if len(rate) == 1 else 2 * sum(lengths)
+
+
+def _piece(rate: Rate) -> Piece:
+    return Atom(rate[0]) if len(rate) == 1 else Slab(rate[0], rate[1], ZERO, ONE, (1,))
 
 
 def _written_out(n: int, counts: range, record: Record) -> list[Shape]:
     """For rates that are formulas: a term for each number of true heads, i among the positives and j among the rest."""
     _check_formula(n, "trials")
-    s, t = (Atom(*x) if len(x) == 1 else Slab(*x, ZERO, ONE, (1,)) for x in (record.sensitivity, record.specificity))
+    s, t = map(_piece, (record.sensitivity, record.specificity))
     weights = [ZERO] * (n + 1)
     for z in counts:
         for i, j in product(range(z + 1), range(n - z + 1)):

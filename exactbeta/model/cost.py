@@ -3,8 +3,8 @@
 import math
 from collections import Counter
 
-from exactbeta.exact import Exact, rough
-from exactbeta.measure import SUMMED_FLIPS, Measure
+from exactbeta.exact import Exact, is_short_rational, rough
+from exactbeta.measure import SUMMED_FLIPS, Measure, Slab, slabs_in
 from exactbeta.model.prior_names import LISTED
 
 SEARCHED_SLABS = 128
@@ -17,14 +17,14 @@ SEARCHED_SHAPES = Exact("1e-30"), Exact("1e24")
 
 def is_quick_to_search(measure: Measure) -> bool:
     """Whether the peaks of the density can be found without a wait."""
-    slabs = [slab for _, slab in measure.slabs]
+    slabs = [slab for _, slab in slabs_in(measure.live)]
     spans = Counter((slab.lo.fingerprint, slab.hi.fingerprint) for slab in slabs)
     least, most = SEARCHED_SHAPES
     return (
         len(slabs) <= SEARCHED_SLABS
         and all(count <= SEARCHED_OVERLAP for count in spans.values())
         and all(len(slab.rest) <= SEARCHED_DEGREE + 1 for slab in slabs)
-        and (len(slabs) <= SEARCHED_SUMS or all(f.degree <= SEARCHED_DEGREE for s in slabs for f, _ in s.factors))
+        and _are_few_sums(slabs)
         and all(shape.is_symbolic or least <= shape <= most for slab in slabs for shape in (slab.a, slab.b))
     )
 
@@ -33,6 +33,13 @@ def is_quick_to_refine(measure: Measure, digits: int) -> bool:
     """Whether a quantile has so many digits without a wait. Its series has about √(digits × shape) terms."""
     shapes = [min(rough(slab.a), rough(slab.b)) for _, slab in measure.slabs if digits > 300 and not measure.symbols]
     return sum(math.sqrt(digits * shape) + digits for shape in shapes) * digits**1.5 <= REFINED_WORK
+
+
+def _are_few_sums(slabs: list[Slab]) -> bool:
+    """A factor that is a long sum is searched quickly beside rational shapes and a few other slabs."""
+    if all(factor.degree <= SEARCHED_DEGREE for slab in slabs for factor, _ in slab.factors):
+        return True
+    return len(slabs) <= SEARCHED_SUMS and all(is_short_rational(x) for slab in slabs for x in slab.parameters)
 
 
 def is_quick_to_write(measure: Measure) -> bool:

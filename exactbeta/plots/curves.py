@@ -82,7 +82,8 @@ class Shape:
 def _peak(slab: Slab) -> tuple[float, float]:
     """Where a slab's mass lies, and about how widely."""
     if slab.factors:
-        return rough(slab.moment(ONE)), math.sqrt(max(rough(slab.var(), 200), 0))
+        alone = Measure([(ONE, slab)])
+        return rough(alone.mean), math.sqrt(max(rough(alone.var), 0))
     total = slab.a + slab.b
     mean, rest, size, lo, hi = map(rough, (slab.a / total, slab.b / total, total, slab.lo, slab.hi))
     centre = min(max(mean, lo), hi)

@@ -87,7 +87,7 @@ def test_every_prior_against_quadrature(name, route, monkeypatch):
         region = [(number(lo), number(hi)) for lo, hi in posterior.hdr(0.8)]
         mass = sum(average(reference, likelihood, hi) - average(reference, likelihood, lo) for lo, hi in region)
         assert close(Fraction(4, 5), mass / evidence, 12)
-        grid = [number(Fraction(2 * k + 1, 202)) for k in range(101)]
+        grid = [number(Fraction(k, 101)) for k in range(1, 101)]  # none is a break, where the oracle has no density
         heights = [(any(lo <= x <= hi for lo, hi in region), reference.pdf(x) * likelihood(x)) for x in grid]
         lowest = min((height for is_in, height in heights if is_in), default=mp.inf)
         assert all(height <= lowest * (1 + 1e-12) for is_in, height in heights if not is_in)
@@ -149,6 +149,27 @@ def test_a_posterior_is_an_arm_and_draws(data):
     assert eb.difference(U, posterior).cdf("1/4").digits(12) == (posterior.mean() + Fraction(1, 4)).digits(12)
     draws = posterior.rvs(20_000, rng=0)
     assert np.mean(draws < float(posterior.ppf(0.3))) == pytest.approx(0.3, abs=0.015)
+
+
+def test_arrays_next_to_zero_where_the_data_are_all_false_positives():
+    """Over so short a distance the density is constant."""
+    posterior = eb.infer(U, **MILLION | {"heads": 9000}).posterior
+    height = 0.84 * eb.beta(9001, 991_001).pdf("0.01") / eb.beta(9001, 991_001).sf("0.01")
+    for x in (1e-110, 1e-30):
+        assert posterior.cdf([x])[0] == pytest.approx(float(height) * x, rel=1e-9, abs=0)
+
+
+def test_a_long_mixture_of_neighbouring_betas_is_one_slab():
+    def recipe(m):
+        neighbours = [(1 + k * (50 - k), m.beta(k + 1.5, 70 - k)) for k in range(50) if k != 7]
+        return m.mixture([*neighbours, (9, m.beta(2, 2))])
+
+    posterior, reference = eb.infer(recipe(eb), "HTT").posterior, recipe(oracle).posterior(1, 2)
+    assert len(posterior.measure.slabs) == 2 and len(posterior.components) == 50
+    assert close(posterior.cdf(0.3), reference.cdf(0.3)) and close(posterior.pdf(0.3), reference.pdf(0.3))
+    lo, hi = posterior.hdi(0.9)
+    assert close("0.9", reference.cdf(hi) - reference.cdf(lo)) and close(reference.pdf(lo), reference.pdf(hi))
+    assert posterior.cdf([0.3])[0] == pytest.approx(float(reference.cdf(0.3)), rel=1e-11)
 
 
 def test_symbols():

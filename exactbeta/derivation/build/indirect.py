@@ -27,7 +27,7 @@ from exactbeta.exact.unevaluated import (
     product,
     times,
 )
-from exactbeta.measure import Measure, Record
+from exactbeta.measure import Measure, Record, slabs_in
 from exactbeta.model import Inference
 from exactbeta.typeset import phrase
 
@@ -50,7 +50,7 @@ def rates(subject: Any) -> list[Exact]:
 
 def check_writable(subject: Any, measures: list[Measure], is_posterior: bool) -> None:
     """Refuse every subject whose likelihood the builders would have to leave out."""
-    if any(slab.factors for measure in measures for _, slab in measure.slabs):
+    if any(slab.factors for measure in measures for _, slab in slabs_in(measure.live)):
         raise NoClosedForm(f"this distribution has a polynomial likelihood in it, and no worked solution; {WRITABLE}")
     if (record := _record(subject)) is None:
         return

@@ -135,7 +135,7 @@ def term_of(measure: Measure, slab: Slab, mass: Exact, merge: bool = False) -> W
         if slab.is_full
         else (theta >= lo) & (theta <= hi if measure.density.includes_end(slab) else theta < hi)
     )
-    term = WrittenSlab(ONE, ONE, slab.q, a, b, lo, hi, inside)
+    term = WrittenSlab(ONE, ONE, tuple(slab.q), a, b, lo, hi, inside)
     if term.is_plain and a is ONE and b is ONE:
         return replace(term, weight=written(mass))
     polynomial = not term.is_plain and (slab.q != (1,) or all(shape in (1, 2) for shape in (a, b)))

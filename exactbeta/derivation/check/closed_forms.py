@@ -90,7 +90,7 @@ class Closer:
 def _term_by_term(body: Any, limit: tuple[Any, Any, Any]) -> Any:
     """∫ c Σ f as Σ ∫ c f, for a sum between two whole numbers. Each new integral has its own side conditions."""
     factors = factors_of(body)
-    sums = [factor for factor in factors if isinstance(factor, sympy.Sum) and limit[0] in parts(factor)]
+    sums: list[Any] = [factor for factor in factors if isinstance(factor, sympy.Sum) and limit[0] in parts(factor)]
     if len(sums) != 1 or contains(sums[0], Entry):
         return None
     term, *inner, (index, first, last) = sums[0].args

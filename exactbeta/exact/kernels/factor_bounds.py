@@ -12,6 +12,7 @@ from flint import arb, arb_poly, arb_series, ctx
 from exactbeta.exact.kernels.powers import Factor, Factors, degree_of
 from exactbeta.exact.special import UnitPoint, cumulant_bound
 
+SHIFTED_DEGREE = 16  # a longer factor is not expanded about a point
 MULTIPLIED = 8  # a higher power of a series goes through its logarithm
 
 
@@ -53,8 +54,22 @@ def growth(factors: Factors, slope: arb, unit: UnitPoint, radius: arb, place: Ca
 
 
 def growth_in_x(factors: Factors, point: UnitPoint, distance: arb) -> arb:
-    """The same for the factors alone, on a disc about x."""
-    return log_value(factors, UnitPoint(point.x + distance, point.y + distance)) - log_value(factors, point)
+    """The same for the factors alone, on a disc about x. It suits a short interval, or factors that are nearly flat.
+
+    A factor over its value at x is 1 + z, and log |1 + z| ≤ Re z + |z|²/2. The linear parts of the z are added first.
+    """
+    slope, growth = arb(0), arb(0)
+    for factor, power in factors:
+        if factor.degree > SHIFTED_DEGREE:
+            wider = UnitPoint(point.x + distance, point.y + distance)
+            growth += (factor.value(wider) / factor.value(point)).log() * power
+            continue
+        around = arb_poly(factor.in_x)(arb_poly([point.x, 1]))
+        value, linear = factor.value(point), around[1]
+        higher = arb_poly([0, 0, *map(abs, around.coeffs()[2:])])(distance) / value
+        reach = abs(linear) * distance / value + higher
+        slope, growth = slope + linear / value * power, growth + (higher + reach * reach / 2) * power
+    return abs(slope) * distance + growth
 
 
 def exp_times(exponent: arb_series, factors: Factors, log_x: arb_series, log_y: arb_series) -> arb_series:

@@ -12,6 +12,7 @@ from flint import fmpq, fmpq_poly, fmpz_poly
 from exactbeta import limits
 from exactbeta.errors import TooLarge
 from exactbeta.exact.arithmetic import ONE, ZERO
+from exactbeta.exact.graph import ratio
 from exactbeta.exact.inspection import is_short_rational, real
 from exactbeta.exact.kernels import polynomials, powers
 from exactbeta.exact.kernels.polynomials import Polynomial, from_odds, in_odds
@@ -19,6 +20,7 @@ from exactbeta.exact.kernels.powers import Factor, Factors, Powers
 from exactbeta.exact.number import Exact, wrap
 
 WHOLE = fmpz_poly([1, 1])  # x + (1 - x)
+SHORT_BITS = 2**14
 RAISED_DEGREE = 128  # the most that a degree is raised by, in search of positive coefficients
 
 
@@ -131,7 +133,7 @@ def slope_parts(alpha: Exact, beta: Exact, rest: Polynomial, factors: Factors) -
         sums = [(ONE, rest_of_it + by_x * _fraction(alpha) + by_y * _fraction(beta))]
     shapes = []
     for weight, odds in sums:
-        coefficients = odds.numer().coeffs()
+        coefficients: list[Any] = odds.numer().coeffs()
         for side in (max, min):
             part = fmpq_poly(fmpz_poly([side(c, 0) for c in coefficients]), odds.denom())
             if weight and part:
@@ -158,7 +160,7 @@ def signed(q: Polynomial, sign: Exact) -> fmpq_poly:
 
 def composed(form: Form, x: Form, y: Form) -> Form:
     """Σ c_k x^k y^(n-k), for two forms of one degree."""
-    if x.degree == 1 and x.odds == polynomials.X and y.odds == 1:
+    if x.degree == 1 and x.odds == polynomials.X and y.odds.is_one():
         return form
 
     def part(start: int, stop: int) -> fmpq_poly:
@@ -175,6 +177,21 @@ def binomials(n: int, counts: range) -> Form:
     first, last = counts[0], counts[-1]
     ratios = accumulate((fmpq(n - k, k + 1) for k in range(first, last)), mul, initial=fmpq(1))
     return Form(_polynomial([c * int(k in counts) for k, c in enumerate(ratios, first)]), last - first)
+
+
+def beta_sum(a: Exact, b: Exact, masses: dict[int, Exact]) -> Sequence[int] | None:
+    """q, such that Σ mass_k beta(a + k, b + n - k) is in proportion to q(x) x^(a-1) (1-x)^(b-1).
+
+    The k run from 0 to n, with gaps if need be. None where the masses are not in short rational proportions.
+    """
+    n, first, second = max(masses), _fraction(a), _fraction(b)
+    ratios = {k: ratio(real(mass / masses[0]), SHORT_BITS) for k, mass in masses.items()}
+    shares = {k: fmpq(*exact) for k, exact in ratios.items() if exact}
+    longest = max(share.height_bits() for share in shares.values()) + n * (first.q * second.q).bit_length()
+    if len(shares) < len(masses) or n * longest > limits.SUMMED_BITS:
+        return None
+    heights = accumulate(((second + n - k - 1) / (first + k) for k in range(n)), mul, initial=fmpq(1))
+    return Form(_polynomial([height * shares.get(k, 0) for k, height in enumerate(heights)]), n).shape().q
 
 
 def _series(start: Any, step: int, n: int) -> list[fmpq]:

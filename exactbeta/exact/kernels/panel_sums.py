@@ -114,8 +114,9 @@ class _Panel:
             return UP
         slope = curve.alpha * unit.y - curve.beta * unit.x
         reach = unit.x * unit.y * radius.expm1() / (1 - unit.x.min(unit.y) * radius.expm1())
-        factors = factor_bounds.growth(curve.factors, slope, unit, radius, lambda point: point)
-        return factors + (curve.alpha + curve.beta) * bound + spread(curve.poly, unit.x, reach).abs_upper().log()
+        in_u = factor_bounds.growth(curve.factors, slope, unit, radius, lambda point: point)
+        in_x = factor_bounds.growth_in_x(curve.factors, unit, reach) + abs(slope) * radius
+        return in_u.min(in_x) + (curve.alpha + curve.beta) * bound + spread(curve.poly, unit.x, reach).abs_upper().log()
 
     def _expand(self, unit: UnitPoint, half_width: arb) -> arb_series:
         curve, bend = self.curve, cumulants(unit, half_width)

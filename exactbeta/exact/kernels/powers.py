@@ -40,6 +40,10 @@ class Factor(Interned):
         return fmpz_poly(list(self.coefficients))
 
     @lazy
+    def in_x(self) -> fmpz_poly:
+        return from_odds(self.odds, self.degree)
+
+    @lazy
     def bits(self) -> int:
         return max(self.coefficients).bit_length()
 

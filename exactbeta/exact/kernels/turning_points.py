@@ -27,6 +27,7 @@ from exactbeta.exact.special import logistic, logit, magnitude, split
 MERGED_DEGREE = 200
 OFF_CENTRE = 0.0123  # symmetric curves turn at u = 0, so don't split there
 WORK = 10**6  # bounds of one term on one interval
+TERMS_A_BOUND = 16  # of a factor, which take as long as one of those
 
 
 class ExactPower(NamedTuple):
@@ -216,7 +217,8 @@ class _Scan:
     def run(self, start: arb, stop: arb) -> tuple[int, list[tuple[arb, arb]]]:
         """The slope's first sign, and an interval around each change of sign."""
         pending, first, changes = [(start, stop)], 0, []
-        for _ in range(max(WORK // len(self.slopes), 500)):
+        cost = sum(1 + factor.degree // TERMS_A_BOUND for power in self.slopes for factor, _ in power.factors)
+        for _ in range(max(WORK // (len(self.slopes) + cost), 500)):
             low, high = pending.pop()
             if ends := self.signs(with_logs(logistic(low)), with_logs(logistic(high))):
                 first = first or ends[0]
