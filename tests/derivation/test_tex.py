@@ -107,3 +107,10 @@ def test_awkward_text_and_long_formulas(pages):
     models = {names[0]: eb.beta(1, 1), names[1]: eb.point(0.5)}
     comparison = eb.derive(eb.compare_models(models, "HHT"), "bayes_factor")
     assert pages(latex_document([Derivation(steps, title=" ".join(names)), comparison, Derivation([]), *names])) < 15
+
+
+def test_censored_counts_and_imperfect_tests(pages):
+    data = [{"heads": range(3), "trials": 10}, {"heads": 23, "trials": 150, "sensitivity": 0.96, "specificity": 0.89}]
+    results = [eb.infer(eb.beta(2, 3), **each) for each in data]
+    worked = [eb.derive(result, brief=brief) for result in results for brief in (False, True)]
+    assert pages(latex_document([*worked, *(result.summary() for result in results)])) <= 3

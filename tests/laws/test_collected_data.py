@@ -172,6 +172,12 @@ def test_a_long_mixture_of_neighbouring_betas_is_one_slab():
     assert posterior.cdf([0.3])[0] == pytest.approx(float(reference.cdf(0.3)), rel=1e-11)
 
 
+def test_symmetric_data_keep_their_symmetry_exactly():
+    posterior = eb.infer(JEFFREYS, heads=50, trials=100, sensitivity=0.9, specificity=0.9).posterior
+    assert posterior.cdf("1/2").fraction() == posterior.median().fraction() == Fraction(1, 2)
+    assert posterior.cdf(0.4) == posterior.sf(0.6)
+
+
 def test_symbols():
     a, b, s, t, w, n = sympy.symbols("a b s t w N")
     one = eb.infer(eb.beta(a, b), "H", sensitivity=s, specificity=t)

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from exactbeta import limits
 from exactbeta.errors import TooLarge
-from exactbeta.exact.arithmetic import INFINITY, ONE, ZERO, beta_function, dot, lower_tail, total
+from exactbeta.exact.arithmetic import HALF, INFINITY, ONE, ZERO, beta_function, dot, lower_tail, total
 from exactbeta.exact.graph import Interned
-from exactbeta.exact.inspection import is_zero
+from exactbeta.exact.inspection import is_zero, rough, same
 from exactbeta.exact.kernels.polynomials import value_at
-from exactbeta.exact.kernels.powers import Powers, split_up, value_of
+from exactbeta.exact.kernels.powers import Powers, mirrored, split_up, value_of
 from exactbeta.exact.kernels.primitives import Primitive, Share
 from exactbeta.exact.number import Exact, wrap
 from exactbeta.exact.ordering import distinct
@@ -58,7 +58,7 @@ class Kernel(Interned):
         """The integral from lo to hi, over B(a, b)."""
         a, b = self.a, self.b
         if self.factors and not any(x.is_symbolic for x in (a, b, lo, hi)):
-            return wrap(Share(self.primitive, lo, hi)) if lo < hi else ZERO
+            return self._factored_share(lo, hi) if lo < hi else ZERO
         if self.factors and len(self.q) - 1 > limits.FORMULA_DEGREE:
             raise TooLarge(
                 f"a formula for a polynomial of degree {len(self.q) - 1:,} is past the limit of "
@@ -71,6 +71,16 @@ class Kernel(Interned):
         ends = [value_at(rest, x) * x**a * (1 - x) ** b for x in (lo, hi) if not (is_zero(x) or is_zero(1 - x))]
         signs = [sign for sign, x in ((ONE, lo), (-ONE, hi)) if not (is_zero(x) or is_zero(1 - x))]
         return factor * tail + dot(zip(signs, ends, strict=True)) / beta_function(a, b)
+
+    def _factored_share(self, lo: Exact, hi: Exact) -> Exact:
+        """Mirror images under a symmetric curve are written alike, since no digits would show them equal."""
+        if same(self.a, self.b) and mirrored(self.q) == self.q:
+            if same(hi, HALF) or same(lo, HALF):
+                end = lo if same(hi, HALF) else 1 - hi
+                return self._factored_share(end, 1 - end) / 2
+            if rough(lo + hi) > 1:
+                lo, hi = 1 - hi, 1 - lo
+        return wrap(Share(self.primitive, lo, hi))
 
     @lazy
     def whole_share(self) -> Exact:

@@ -6,7 +6,8 @@ import sympy
 from flint import arb, arb_poly, ctx, fmpq, fmpq_poly, fmpz_poly
 
 from exactbeta import limits
-from exactbeta.exact.graph import Formulas, Interned, Node, full_ratio, precision, rational_formula
+from exactbeta.errors import NoClosedForm
+from exactbeta.exact.graph import Formulas, Interned, Node, precision, ratio, rational_formula
 from exactbeta.exact.inspection import ball, is_short_rational, is_whole, is_zero, real
 from exactbeta.exact.kernels.ball_powers import area_between, point_of
 from exactbeta.exact.kernels.panel_sums import PanelSum
@@ -18,6 +19,7 @@ from exactbeta.exact.special import UnitPoint, check_shapes, guard_bits, log_bet
 from exactbeta.lazy import lazy
 
 EXPANDED_DEGREE = 4000  # up to this much more than the degree of the factors themselves, multiplying out is quicker
+WRITTEN_BITS = 2**24  # the most work for a fraction that goes into a formula
 BITS_STEP = 128  # precision rises in steps, so that a search seldom starts its sums again
 
 
@@ -119,8 +121,12 @@ class Share(Node):
         return Ratio(value.p, value.q)
 
     def formula(self, of: Formulas) -> sympy.Expr:
-        exact = full_ratio(self)
-        return super().formula(of) if exact is None else rational_formula(exact)
+        if (exact := ratio(self, WRITTEN_BITS)) is None:
+            raise NoClosedForm(
+                "this has an integral of a polynomial likelihood in it, with no closed form that is short enough to "
+                "write; ask for .digits(n), or for pdf(x) in place of the density"
+            )
+        return rational_formula(exact)
 
 
 def _fraction(x: Exact) -> fmpq:
