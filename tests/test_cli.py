@@ -121,7 +121,7 @@ def test_the_examples_in_the_help_run(capsys):
         main(["--help"])
     examples = [line.split()[1:] for line in capsys.readouterr().out.splitlines() if line.startswith("  exactbeta ")]
     assert stop.value.code == 0
-    assert [run(*example)[0] for example in examples] == [0, 0, 0]
+    assert [run(*example)[0] for example in examples] == [0, 0, 0, 0]
 
 
 @pytest.mark.parametrize(

@@ -72,12 +72,12 @@ class Closer:
         # The variable gets a new name, so that nothing known about the old one is taken to hold between the limits.
         x = sympy.Dummy(limit[0].name, integer=None if is_integral else True)
         body = replaced(limited(expr.func, body, *inner) if inner else body, {limit[0]: x})
-        if is_integral and (swapped := _term_by_term(body, (x, lo, hi))) is not None:
-            return self.closed(swapped, scope)
         if not contains(body, ExprWithLimits):
             return CLOSED[type(expr)](self.closed(body, scope), x, lo, hi, scope)
         inside = scope.between(x, lo, hi, closed=False) if is_integral else _over_terms(x, lo, hi, scope)
-        closed = CLOSED[type(expr)](self.closed(body, inside), x, lo, hi, scope)
+        body = self.closed(body, inside)
+        swapped = _term_by_term(body, (x, lo, hi)) if is_integral else None
+        closed = CLOSED[type(expr)](body, x, lo, hi, scope) if swapped is None else self.closed(swapped, scope)
         # 1 ≤ k ≤ n may have shown that n is positive. What follows from that says nothing of an empty range.
         start = lo if is_integral else lo - 1
         is_ordered = inside.facts.claims != scope.facts.claims
