@@ -25,8 +25,8 @@ class Collection(TypedDict, total=False):
 
 def stated(collection: Collection) -> dict[str, Any]:
     """Those that have a value."""
-    for name in collection.keys() - Collection.__optional_keys__:
-        raise TypeError(f"got an unexpected keyword argument {name!r}")
+    if unknown := collection.keys() - Collection.__optional_keys__:
+        raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
     return {name: value for name, value in collection.items() if value is not None}
 
 

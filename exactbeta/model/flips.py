@@ -18,8 +18,8 @@ def read_data(flips: Any, heads: Any, tails: Any, trials: Any, success: Any, **h
     collection = stated(how)
     if "likelihood" in collection:
         others = {"flips": flips, "heads": heads, "tails": tails, "trials": trials, "success": success} | collection
-        for name in (name for name, value in others.items() if value is not None and name != "likelihood"):
-            raise InvalidInput(f"likelihood stands for all of the data, and {name} is given too; leave one out")
+        if extra := [name for name, value in others.items() if value is not None and name != "likelihood"]:
+            raise InvalidInput(f"likelihood stands for all of the data, and {extra[0]} is given too; leave one out")
         return read_likelihood(collection["likelihood"])
     if flips is None and success is None and (isinstance(heads, range) or isinstance(tails, range)):
         return read_collected(*_read_range(heads, tails, trials), collection)
