@@ -88,7 +88,7 @@ def bayes_factor(
     512/55
     """
     priors = checked(prior_1, "prior_1"), checked(prior_0, "prior_0")
-    data = read_data(flips, heads, tails, trials, success, **how)
+    data = read_data(flips, heads, tails, trials, success, how)
     return _factor(*(_evidence(prior, data) for prior in priors))
 
 
@@ -183,7 +183,7 @@ def compare_models(
             f'models must be like {{"fair": point(0.5), "unknown": beta(1, 1)}}, not {reprlib.repr(models)}'
         )
     priors = [checked(prior, f"models[{name!r}]") for name, prior in models.items()]
-    shares, data = _read_weights(weights, list(models)), read_data(flips, heads, tails, trials, success, **how)
+    shares, data = _read_weights(weights, list(models)), read_data(flips, heads, tails, trials, success, how)
     if not any(not is_zero(share) and prior.measure.allows(data) for share, prior in zip(shares, priors, strict=True)):
         raise ImpossibleData("every model with a positive weight gives the data probability 0")
     return Comparison(tuple(zip(models, shares, priors, strict=True)), data)

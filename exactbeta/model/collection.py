@@ -25,9 +25,13 @@ class Collection(TypedDict, total=False):
 
 def stated(collection: Collection) -> dict[str, Any]:
     """Those that have a value."""
-    if unknown := collection.keys() - Collection.__optional_keys__:
-        raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
-    return {name: value for name, value in collection.items() if value is not None}
+    found = {}
+    for name, value in collection.items():
+        if name not in Collection.__optional_keys__:
+            raise TypeError(f"got an unexpected keyword argument {name!r}")
+        if value is not None:
+            found[name] = value
+    return found
 
 
 def read_collected(heads: Exact | range, trials: Exact, collection: dict[str, Any]) -> Likelihood:

@@ -2,7 +2,7 @@
 
 import reprlib
 from collections.abc import Mapping
-from typing import Any, Unpack
+from typing import Any
 
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import Exact, requiring
@@ -13,7 +13,7 @@ from exactbeta.model.data_names import complement
 from exactbeta.model.flip_labels import count_flips
 
 
-def read_data(flips: Any, heads: Any, tails: Any, trials: Any, success: Any, **how: Unpack[Collection]) -> Likelihood:
+def read_data(flips: Any, heads: Any, tails: Any, trials: Any, success: Any, how: Collection) -> Likelihood:
     """The likelihood of whatever data were given, to any function that takes them."""
     collection = stated(how)
     if "likelihood" in collection:

@@ -137,10 +137,14 @@ def infer(
     >>> infer(beta(1, 1), heads=23, trials=150, sensitivity=0.96, specificity=0.89).posterior.mode()
     13/255
     """
-    how = Collection(
-        chance=chance, sensitivity=sensitivity, specificity=specificity, likelihood=likelihood, weight=weight
-    )
-    return inference_from(checked(prior, "prior"), read_data(flips, heads, tails, trials, success, **how))
+    how: Collection = {
+        "chance": chance,
+        "sensitivity": sensitivity,
+        "specificity": specificity,
+        "likelihood": likelihood,
+        "weight": weight,
+    }
+    return inference_from(checked(prior, "prior"), read_data(flips, heads, tails, trials, success, how))
 
 
 def inference_from(prior: Distribution, data: Likelihood) -> Inference:

@@ -4,7 +4,7 @@ import reprlib
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from itertools import accumulate
-from typing import Any, Unpack
+from typing import Any, Unpack, cast
 
 from exactbeta import limits
 from exactbeta.errors import ExactBetaError, InvalidInput, TooLarge
@@ -87,14 +87,14 @@ def infer_each(
             "for one inference, use infer. A range is one censored count, and list(range(...)) is a column"
         )
     rows = _rows(several)
-    shared = read_data(flips, heads, tails, trials, success, **how) if several.keys() == {"prior"} else None
+    shared = read_data(flips, heads, tails, trials, success, how) if several.keys() == {"prior"} else None
     inferences = {}
     for key, row in progress(rows.items(), "inferences"):
         own = given | row
-        own_prior = own.pop("prior")
+        own_how = cast(Collection, {name: own[name] for name in stated(how)})
         try:
-            data = shared or read_data(success=success, **own)
-            inferences[key] = inference_from(checked(own_prior, "prior"), data)
+            data = shared or read_data(own["flips"], own["heads"], own["tails"], own["trials"], success, own_how)
+            inferences[key] = inference_from(checked(own["prior"], "prior"), data)
         except ExactBetaError as error:
             raise type(error)(f"for {reprlib.repr(key)}: {error}") from None
     return Inferences(inferences, "prior" if shared else "")

@@ -167,6 +167,8 @@ class Powers(Sequence[int]):
 
 def split_up(q: Sequence[int]) -> tuple[Polynomial, Factors]:
     """The part of a polynomial that is multiplied out, and the factors that are not."""
+    if isinstance(q, tuple):  # by far the commonest, and the quickest to tell
+        return q, ()
     return (q.rest, q.factors) if isinstance(q, Powers) else (tuple(q), ())
 
 
