@@ -16,6 +16,7 @@ from exactbeta.compare import (
     compare_models,
     difference,
     expected_loss,
+    odds_ratio,
     prob_best,
     prob_greater,
     ratio,
@@ -28,6 +29,7 @@ from exactbeta.model import (
     Inference,
     Inferences,
     Predictive,
+    Transform,
     beta,
     beta_from_mean,
     beta_from_mode,
@@ -60,10 +62,10 @@ _LAZY = {
 __all__ = [
     "Comparison", "Contrast", "Derivation", "Distribution", "Exact", "ExactBetaError", "ImpossibleData", "Inference",
     "Inferences", "InvalidInput", "NoClosedForm", "Outcome", "Plan", "Predictive", "SampleSize", "Step", "Table",
-    "TooLarge", "Undecided", "bayes_factor", "beta", "beta_from_mean", "beta_from_mode", "beta_from_quantiles",
-    "compare_models", "derive", "design", "difference", "discrete", "expected_loss", "infer", "infer_each",
-    "infer_running", "latex_document", "mixture", "piecewise", "plot", "point", "prob_best", "prob_greater", "ratio",
-    "rope_decision", "rules", "sample_size", "theta",
+    "TooLarge", "Transform", "Undecided", "bayes_factor", "beta", "beta_from_mean", "beta_from_mode",
+    "beta_from_quantiles", "compare_models", "derive", "design", "difference", "discrete", "expected_loss", "infer",
+    "infer_each", "infer_running", "latex_document", "mixture", "odds_ratio", "piecewise", "plot", "point", "prob_best",
+    "prob_greater", "ratio", "rope_decision", "rules", "sample_size", "theta",
 ]  # fmt: skip
 
 

@@ -14,6 +14,12 @@ FORMULA_DEPTH = 100  # parts of it that are open at once
 ARMS = 100
 INFERENCES = 10**5  # made by one call
 BREAK_PAIRS = 10**6  # pairs of atoms or intervals in a quantile of a difference or ratio
+COUNTED_FLIPS = 10**4  # of a predictive whose counts are gone through one by one
+SURVEYED_PAIRS = 16  # of pieces, in a search for the peaks of a contrast
+SURVEYED_VALUES = 4000  # integrals in that search
+SURVEY_ROUNDS = 12
+SECANT_STEPS = 40
+LOG_RANGE = 10**4  # of the logit of a contrast's mode, or of an end of its region
 
 # Planning. Each pair is for one arm and for two, and a size is that of an arm.
 LOOKS = 10**4

@@ -1,173 +1,44 @@
-"""The difference and the ratio of two independent proportions."""
+"""The difference, the ratio and the odds ratio of two independent proportions."""
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass
-from itertools import chain
-from typing import Any, ClassVar
+from typing import Any
 
-from exactbeta import limits
-from exactbeta.compare.exceedance import above, need_numbers, tied
-from exactbeta.errors import InvalidInput, NoClosedForm, TooLarge
-from exactbeta.exact import HALF, INFINITY, ONE, ZERO, Exact, distinct, dot, is_infinite, is_zero, rough, same, total
-from exactbeta.exact.kernels import Integral, Inverse, Kernel, Term, polynomials
+import numpy as np
+
+from exactbeta.compare.contrast import Contrast
+from exactbeta.compare.exceedance import need_numbers
+from exactbeta.errors import InvalidInput
+from exactbeta.exact import HALF, INFINITY, ONE, ZERO, Exact, is_infinite, is_zero, rough, total
 from exactbeta.lazy import lazy
 from exactbeta.measure import (
+    ODDS,
     SAME,
+    UNIT,
+    VARIABLE,
     Atom,
-    Interval,
+    Diverges,
     Line,
+    Linear,
+    LogitShift,
+    Map,
     Measure,
+    Mobius,
     Piece,
-    against_density,
-    area,
-    joined,
+    Scale,
+    Slab,
+    mean_on,
     oriented,
     quantiles,
+    var_on,
 )
-from exactbeta.model import Answer, Distribution, Quantity, arguments, checked, exactly_on_arrays
-
-
-@dataclass(frozen=True, repr=False)
-class Contrast(Quantity):
-    """X - Y or X / Y, for independent X and Y. `difference` and `ratio` build it."""
-
-    x: Distribution
-    y: Distribution
-    kind: ClassVar[str]
-    neutral: ClassVar[Exact]  # the value at which X = Y
-
-    def __repr__(self) -> str:
-        return f"{self.kind}({self.x}, {self.y})"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.x, self.y)
-
-    @property
-    def fingerprint(self) -> Hashable:
-        return self.kind, self.x.measure.fingerprint, self.y.measure.fingerprint
-
-    @property
-    def _image(self) -> "tuple[Contrast, Exact] | None":
-        return None
-
-    def _combine(self, x: Exact, y: Exact) -> Exact:
-        raise NotImplementedError
-
-    def _line(self, z: Exact) -> Line:
-        """The Y at which the contrast is z, as a function of X."""
-        raise NotImplementedError
-
-    def _stretched(self) -> tuple[Exact, Measure]:
-        """Y's measure weighed by ∂X/∂z, as a factor and a measure."""
-        raise NotImplementedError
-
-    def _guess(self, score: float) -> tuple[float, float]:
-        """The value this many standard deviations out, and about how wrong that may be."""
-        raise NotImplementedError
-
-    def mean(self) -> Exact:
-        """E[X] - E[Y] for a difference; E[X] E[1/Y] for a ratio, which raises where that is infinite."""
-        raise NotImplementedError
-
-    def support(self) -> tuple[Exact, Exact]:
-        """The lowest and the highest possible value."""
-        (x_lo, x_hi), (y_lo, y_hi) = self.x.support(), self.y.support()
-        return self._combine(x_lo, y_hi), self._combine(x_hi, y_lo)
-
-    def _function(self, name: str) -> Callable[..., Any]:
-        return exactly_on_arrays(getattr(self, name), *(("lo", "hi") if name == "prob" else ("x",)))
-
-    def _outside(self, z: Exact) -> int:
-        """-1 below the support, 1 above it, and 0 within."""
-        lo, hi = self.support()
-        return -1 if arguments.numeric(z, "x") < lo else 1 if z > hi or is_infinite(z) else 0
-
-    def _sf(self, z: Exact) -> Exact:
-        if (known := quantiles.known_cdf(self, z)) is not None:
-            return 1 - known
-        if side := self._outside(z):
-            return ONE if side < 0 else ZERO
-        return 1 - self.x.pmf(0) if self._at_origin(z) else above(self.x.measure, self.y.measure, self._line(z))
-
-    def _cdf(self, z: Exact) -> Exact:
-        return 1 - self._sf(z)
-
-    def _at_origin(self, z: Exact) -> bool:
-        return self.kind == "ratio" and z == 0
-
-    def _pmf(self, z: Exact) -> Exact:
-        if self._outside(z):
-            return ZERO
-        return self.x.pmf(0) if self._at_origin(z) else tied(self.x.measure, self.y.measure, self._line(z))
-
-    def pdf(self, x: Any) -> Answer:
-        """The density of the continuous part."""
-        return self._ask("pdf", x, self._pdf)
-
-    def _pdf(self, z: Exact) -> Exact:
-        if self._outside(z):
-            return ZERO
-        first, (factor, second) = self.x.measure, self._stretched()
-        if self._at_origin(z):
-            return factor * first.pdf(ZERO)
-        line = self._line(z)
-        back = line.inverse()
-        from_y = dot((mass, first.pdf(back.at(t))) for t, mass in second.atoms) / second.norm
-        moving = [(t, mass) for t, mass in first.atoms if not self._at_origin(t)]
-        from_x = dot((mass, second.pdf(line.at(t))) for t, mass in moving) / first.norm * line.slope
-        if same(line, SAME):
-            between = total(
-                _product_area(mine, theirs) for mine in first.density.terms for theirs in second.density.terms
-            )
-        else:
-            between = against_density(second.density.terms, first.density.terms, back)
-        return factor * (from_y + from_x + between)
-
-    @lazy
-    def breaks(self) -> list[Exact]:
-        """The atoms, and the ends of the intervals that have mass."""
-        first, second = self.x.measure, self.y.measure
-        xs, ys = _intervals(first), _intervals(second)
-        if len(xs) * len(ys) > limits.BREAK_PAIRS:
-            raise TooLarge(
-                f"a quantile of more than {limits.BREAK_PAIRS:,} pairs of atoms is past the limit; use cdf()"
-            )
-        atoms = (self._combine(x, y) for x in first.atoms.points for y in second.atoms.points)
-        pairs = ((x, y) for x in xs for y in ys if x[0] is not x[1] or y[0] is not y[1])
-        spans = joined([(self._combine(x_lo, y_hi), self._combine(x_hi, y_lo)) for (x_lo, x_hi), (y_lo, y_hi) in pairs])
-        return distinct(chain(atoms, *spans, [] if self._outside(self.neutral) else [self.neutral]))
-
-    def _ppf(self, p: Exact) -> Exact:
-        if p.is_symbolic:
-            raise NoClosedForm("this quantile has no closed form, so it needs a number in place of the symbol")
-        lo, hi = quantiles.bracket(self, p)
-        if lo is hi:
-            return lo
-        return self._root(p, lo, hi)
-
-    def _root(self, p: Exact, lo: Exact, hi: Exact) -> Exact:
-        """The quantile, which lies strictly between these two neighbouring breaks."""
-        equation = Inverse(*quantiles.smaller_tail(self, p), lo, hi).near(*self._guess(quantiles.normal_score(p)))
-        if self.x.measure.slabs and self.y.measure.slabs:
-            equation.ceiling = Integral.ceiling
-        return equation.root()
-
-
-def _intervals(measure: Measure) -> list[Interval]:
-    return [(t, t) for t in measure.atoms.points] + joined([(slab.lo, slab.hi) for _, slab in measure.slabs])
-
-
-def _product_area(first: Term, second: Term) -> Exact:
-    """Where the densities line up they share their poles, and their product is one kernel."""
-    (m, f), (n, g) = first, second
-    lo, hi = max(f.lo, g.lo), min(f.hi, g.hi)
-    return m * n * area(Kernel(f.a + g.a - 1, f.b + g.b - 1, lo, hi, polynomials.times(f.q, g.q))) if lo < hi else ZERO
+from exactbeta.model import Distribution, checked
 
 
 @dataclass(frozen=True, repr=False)
 class DifferenceContrast(Contrast):
-    kind, neutral = "difference", ZERO
+    kind, neutral, is_logarithmic = "difference", ZERO, False
 
     @lazy
     def fingerprint(self) -> Hashable:
@@ -189,51 +60,166 @@ class DifferenceContrast(Contrast):
     def _line(self, z: Exact) -> Line:
         return Line(ONE, -z)
 
-    def _stretched(self) -> tuple[Exact, Measure]:
-        return ONE, self.y.measure
+    def _combine_floats(self, first: Any, second: Any) -> Any:
+        return first - second
+
+    def _weighed(self, z: Exact) -> tuple[Exact, Measure, Measure]:
+        return ONE, *self.arms
+
+    def _fixing(self, arm: int, value: Exact) -> Mobius:
+        return Mobius(Linear(ONE, -value) if arm else Linear(-ONE, value), UNIT)
+
+    def _bulk(self) -> tuple[float, float]:
+        return rough(self.mean()), quantiles.rough_std(self.var())
 
     def _guess(self, score: float) -> tuple[float, float]:
-        std = quantiles.rough_std(self.x.var() + self.y.var())
-        return rough(self.mean()) + score * std, std / 64
+        mean, std = self._bulk()
+        return mean + score * std, std / 64
 
-    def mean(self) -> Exact:
-        return self.x.mean() - self.y.mean()
+    def _is_log_concave(self, slab: Slab) -> bool:
+        return slab.q == (1,) and slab.a >= 1 and slab.b >= 1
+
+    def _tilt(self, k: int) -> tuple[Exact, Exact]:
+        return ZERO, ZERO
+
+    def _from_arms(self, scale: Scale, order: int) -> Exact | None:
+        if not scale.is_affine:
+            return None
+        return scale.mean(self.x.mean() - self.y.mean()) if order == 1 else scale.var(self.x.var() + self.y.var())
 
 
 @dataclass(frozen=True, repr=False)
-class RatioContrast(Contrast):
-    kind, neutral = "ratio", ONE
+class Quotient(Contrast):
+    """link(X) / link(Y)."""
+
+    neutral, is_logarithmic = ONE, True
 
     def _combine(self, x: Exact, y: Exact) -> Exact:
-        return x if is_zero(x) else INFINITY if is_zero(y) else x / y
+        top, bottom = self.link.at(x), self.link.at(y)
+        if is_zero(top) or is_infinite(bottom):
+            return ZERO
+        return INFINITY if is_zero(bottom) or is_infinite(top) else top / bottom
+
+    def _combine_floats(self, first: Any, second: Any) -> Any:
+        return np.divide(first, second)
+
+    def _fixing(self, arm: int, value: Exact) -> Mobius:
+        return Mobius(VARIABLE, UNIT.times(value)) if arm else Mobius(UNIT.times(value), VARIABLE)
+
+    def _absorbs(self, piece: Piece, arm: int) -> bool:
+        return isinstance(piece, Atom) and not (self.link.bottom if arm else self.link.top).at(piece.x)
+
+    def _bulk(self) -> tuple[float, float]:
+        means = [arm.mean for arm in self.arms]
+        speeds = (self.link.top.at(mean) * self.link.bottom.at(mean) for mean in means)  # dθ / d log link
+        var = total((1 + arm.var / speed**2).log() for arm, speed in zip(self.arms, speeds, strict=True))
+        return rough(self._combine(*means).log()), quantiles.rough_std(var)
+
+    def _guess(self, score: float) -> tuple[float, float]:
+        centre, std = self._bulk()
+        guess = math.exp(min(centre + max(min(score * std, 50), -50), 700))
+        return guess, guess * std / 64
+
+    def _edge(self, top: Measure, bottom: Measure) -> Exact:
+        """The density of link(top) / link(bottom) just above 0, as far as that is due to a small top."""
+        height = top.pdf(ZERO)
+        finite = [part for part in bottom.live if not self._absorbs(part[1], 1)]
+        if not (height and finite):
+            return ZERO
+        rest = Measure(finite)
+        try:
+            mean = mean_on(rest, Scale(self.link)) * rest.total / bottom.norm
+        except Diverges:
+            return INFINITY
+        return height * mean if mean else ZERO
+
+    def _pdf(self, z: Exact) -> Exact:
+        return self._edge(*self.arms) if not self._outside(z) and z == 0 else super()._pdf(z)
+
+    def _height_at_infinity(self, scale: Scale) -> Exact:
+        """z² times the density tends to the density of the reciprocal at 0."""
+        first, second = scale.factors
+        leading = scale.stretch * first.slope * second.slope
+        return self._edge(*self.arms[::-1]) * leading if leading else ZERO
+
+    def _arm_moment(self, arm: int, scale: Scale, order: int) -> Exact:
+        try:
+            return (mean_on if order == 1 else var_on)(self.arms[arm], scale)
+        except Diverges as reason:
+            raise Diverges(f"in {'XY'[arm]} {reason}") from None
+
+    def _product_moment(self, first: Mobius, second: Mobius, order: int) -> Exact:
+        """The mean or the variance of first(X) second(Y)."""
+        if is_zero(self._unabsorbed):
+            return ZERO
+        scales = list(enumerate(map(Scale, (first, second))))
+        x_mean, y_mean = (self._arm_moment(arm, scale, 1) for arm, scale in scales)
+        if order == 1:
+            return x_mean * y_mean
+        x_var, y_var = (self._arm_moment(arm, scale, 2) for arm, scale in scales)
+        return x_var * y_var + x_var * y_mean**2 + y_var * x_mean**2
+
+    def _from_arms(self, scale: Scale, order: int) -> Exact | None:
+        """They do for a line in Z, in 1/Z or in log Z."""
+        (top, bottom), link = scale.inner, self.link
+        if scale.is_affine:
+            line, moment = top.times(1 / bottom.shift), self._product_moment(link, link.reciprocal(), order)
+        elif scale.outer is None and not bottom.shift:
+            line = Linear(top.shift, top.slope).times(1 / bottom.slope)
+            moment = self._product_moment(link.reciprocal(), link, order)
+        elif scale.outer is not None and not (top.slope * top.shift or bottom.slope * bottom.shift):
+            line = Linear(scale.outer.slope if top.slope else -scale.outer.slope, scale.at(ONE))
+            first, second = (self._arm_moment(arm, Scale(link, VARIABLE), order) for arm in (0, 1))
+            moment = first - second if order == 1 else first + second
+        else:
+            return None
+        return line.at(moment) if order == 1 else line.slope**2 * moment
+
+
+@dataclass(frozen=True, repr=False)
+class RatioContrast(Quotient):
+    kind = "ratio"
 
     def _line(self, z: Exact) -> Line:
         return Line(1 / z, ZERO)
 
-    def _stretched(self) -> tuple[Exact, Measure]:
-        return self.y.mean(), self.y.measure.tilted(ONE, ZERO)
+    def _weighed(self, z: Exact) -> tuple[Exact, Measure, Measure]:
+        return self.y.mean(), self.x.measure, self._weighed_arm
 
-    def _guess(self, score: float) -> tuple[float, float]:
-        std = quantiles.rough_std(total((1 + d.var() / d.mean() ** 2).log() for d in (self.x, self.y)))
-        guess = rough(self.x.mean() / self.y.mean()) * math.exp(max(min(score * std, 50), -50))
-        return guess, guess * std / 64
+    @lazy
+    def _weighed_arm(self) -> Measure:
+        return self.y.measure.tilted(ONE, ZERO)
 
-    def mean(self) -> Exact:
-        if is_zero(self.x.mean()):
-            return ZERO
-        return self.x.mean() * self.y.measure.expect(self._reciprocal)
+    def _is_log_concave(self, slab: Slab) -> bool:
+        return slab.q == (1,) and slab.b >= 1
 
-    def _reciprocal(self, piece: Piece) -> Exact:
-        if isinstance(piece, Atom):
-            return 1 / piece.x
-        if piece.a > 1:
-            return piece.tilted(-ONE, ZERO)[0]
-        if is_zero(piece.lo):
-            raise InvalidInput(
-                f"the mean of {self} does not exist: E[1/Y] is infinite, because Y has shape a = {piece.a}, which is "
-                "not above 1; ask for median() or interval() instead"
-            )
-        return area(Kernel(piece.a - 1, *piece.data[1:])) / piece.area
+    def _tilt(self, k: int) -> tuple[Exact, Exact]:
+        return Exact(1 + k), ZERO
+
+
+@dataclass(frozen=True, repr=False)
+class OddsRatioContrast(Quotient):
+    kind, link = "odds_ratio", ODDS
+
+    def _line(self, z: Exact) -> Map:
+        return SAME if is_zero(z - 1) else LogitShift(1 / z)
+
+    def _weighed(self, z: Exact) -> tuple[Exact, Measure, Measure]:
+        return self._weighed_arm.total / self.x.measure.total / z, self._weighed_arm, self.y.measure
+
+    @lazy
+    def _weighed_arm(self) -> Measure:
+        return self.x.measure.tilted(ONE, ONE)
+
+    def _edge(self, top: Measure, bottom: Measure) -> Exact:
+        """A bottom near 1 gives a small odds ratio too."""
+        return super()._edge(top, bottom) + super()._edge(bottom.mirrored, top.mirrored)
+
+    def _is_log_concave(self, slab: Slab) -> bool:
+        return slab.q == (1,)
+
+    def _tilt(self, k: int) -> tuple[Exact, Exact]:
+        return Exact(1 + k), Exact(1 - k)
 
 
 def _pair(x: Any, y: Any) -> tuple[Distribution, Distribution]:
@@ -261,4 +247,20 @@ def ratio(x: Distribution, y: Distribution) -> Contrast:
     contrast = RatioContrast(*_pair(x, y))
     if not is_zero(y.pmf(0)):
         raise InvalidInput(f"y={y} can be exactly 0, so x / y is undefined; truncate y away from 0")
+    return contrast
+
+
+def odds_ratio(x: Distribution, y: Distribution) -> Contrast:
+    """(X / (1 - X)) / (Y / (1 - Y)): the odds of the first over those of the second, so 1 is no change.
+
+    >>> from exactbeta import beta
+    >>> odds_ratio(beta(45, 81), beta(58, 69)).mean()
+    207/304
+    """
+    contrast = OddsRatioContrast(*_pair(x, y))
+    for name, arm, end in (("x", x, 1), ("y", y, 0)):
+        if not is_zero(arm.pmf(end)):
+            raise InvalidInput(
+                f"{name}={arm} can be exactly {end}, so the odds ratio is undefined; truncate {name} away from {end}"
+            )
     return contrast

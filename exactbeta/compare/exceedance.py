@@ -1,8 +1,8 @@
 """The chance that one independent quantity is above another, after a change of scale."""
 
 from exactbeta.errors import NoClosedForm
-from exactbeta.exact import ONE, ZERO, Exact, dot, is_whole, rough, same
-from exactbeta.measure import SAME, Line, Measure, Slab, against_cdfs, exceeds, is_ahead, is_symmetric, oriented
+from exactbeta.exact import ZERO, Exact, dot, is_whole, rough, same
+from exactbeta.measure import SAME, Map, Measure, Slab, against_cdfs, exceeds, is_ahead, is_symmetric, oriented
 
 SUMMED_PAIRS = 64
 
@@ -12,23 +12,23 @@ def need_numbers(*measures: Measure) -> None:
         raise NoClosedForm("comparing proportions needs numbers in place of the symbols")
 
 
-def tied(x: Measure, y: Measure, line: Line = SAME) -> Exact:
+def tied(x: Measure, y: Measure, line: Map = SAME) -> Exact:
     """P(Y = line(X))."""
     return dot((mass, y.pmf(line.at(t))) for t, mass in x.atoms) / x.norm if y.atoms else ZERO
 
 
-def above(x: Measure, y: Measure, line: Line = SAME) -> Exact:
+def above(x: Measure, y: Measure, line: Map = SAME) -> Exact:
     """P(Y < line(X)). The likelier order is held as one minus the other, so that both keep their digits."""
     if same(line, SAME) and (same(x, y) or (is_symmetric(x) and is_symmetric(y))):
         return (1 - tied(x, y)) / 2
-    if same(line.slope, ONE):
+    if line.is_shift:
         x, y = oriented(x, y)
     if is_ahead(x, y, line) and rough(ties := tied(x, y, line)) < 0.5:
         return 1 - _above(y, x, line.inverse()) - ties
     return _above(x, y, line)
 
 
-def _above(x: Measure, y: Measure, line: Line) -> Exact:
+def _above(x: Measure, y: Measure, line: Map) -> Exact:
     back = line.inverse()
     chance = dot((mass, x.sf(back.at(t))) for t, mass in y.atoms)
     if y.slabs:
@@ -38,7 +38,7 @@ def _above(x: Measure, y: Measure, line: Line) -> Exact:
     return chance / y.norm
 
 
-def _between_slabs(x: Measure, y: Measure, line: Line) -> Exact:
+def _between_slabs(x: Measure, y: Measure, line: Map) -> Exact:
     def is_finite_sum(first: Slab, second: Slab) -> bool:
         return first.is_plain and second.is_plain and any(is_whole(s.a) and is_whole(s.b) for s in (first, second))
 

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from exactbeta.compare.contrasts import Contrast
 from exactbeta.errors import ExactBetaError, ImpossibleData, InvalidInput
 from exactbeta.exact import (
     INFINITY,
@@ -27,6 +26,7 @@ from exactbeta.measure import Likelihood, normalised
 from exactbeta.model import (
     Distribution,
     Inference,
+    Quantity,
     arguments,
     book_name,
     brief,
@@ -208,20 +208,20 @@ def _shares(masses: list[Exact], kind: Kind, name: str) -> list[Exact]:
 
 
 def rope_decision(
-    distribution: Distribution, lo: Any, hi: Any, mass: Any = 0.95
+    distribution: Quantity, lo: Any, hi: Any, mass: Any = 0.95
 ) -> Literal["accept", "reject", "undecided"]:
     """Kruschke's rule for a null value whose region of practical equivalence is lo ≤ θ ≤ hi.
 
     The null is accepted if the highest-density region lies wholly inside that region, and rejected if wholly outside.
+    In place of θ it takes any quantity: a difference, a ratio, an odds ratio, a predictive or a transform.
 
     >>> from exactbeta import beta
     >>> rope_decision(beta(326, 176), 0.45, 0.55), rope_decision(beta(491, 511), 0.45, 0.55)
     ('reject', 'accept')
     """
-    if isinstance(distribution, Contrast):
-        raise InvalidInput(f"{distribution} has no HDI; use its .prob(lo, hi), the chance of practical equivalence")
-    start, stop = arguments.overlapping(lo, hi)
-    region = checked(distribution, "distribution").hdr(mass)
+    quantity = distribution if isinstance(distribution, Quantity) else checked(distribution, "distribution")
+    start, stop = (arguments.overlapping if isinstance(quantity, Distribution) else arguments.interval)(lo, hi)
+    region = quantity.hdr(mass)
     if start <= region[0][0] and region[-1][1] <= stop:
         return "accept"
     return "reject" if all(right < start or stop < left for left, right in region) else "undecided"

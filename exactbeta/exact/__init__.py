@@ -1,7 +1,19 @@
 """Exact and certified real numbers. This layer is the only one that uses FLINT, and knows nothing of Bayes."""
 
 from exactbeta.exact import equality, real_functions, symbolic
-from exactbeta.exact.arithmetic import HALF, INFINITY, ONE, ZERO, beta_ratio, binary, binomial, dot, lower_tail, total
+from exactbeta.exact.arithmetic import (
+    HALF,
+    INFINITY,
+    ONE,
+    ZERO,
+    beta_ratio,
+    binary,
+    binomial,
+    dot,
+    exp,
+    lower_tail,
+    total,
+)
 from exactbeta.exact.columns import Column, column
 from exactbeta.exact.conditional import (
     Bindings,
@@ -49,7 +61,7 @@ __all__ = [
     "HALF", "INFINITY", "MAX_BITS", "NONE", "ONE", "TYPED_DIGITS", "ZERO", "Bindings", "Column", "Condition",
     "Conditions", "Counts", "Exact", "Kind", "Lattice", "Logistic", "OverBeta", "OverPoint", "OverShiftedBeta",
     "Overlap", "ShapeWalk", "accurate", "as_number", "beta_ratio", "binary", "binomial", "canonical", "closed_form",
-    "column", "conditions_of", "distinct", "dot", "equality", "exceeds_level", "fingerprint", "free_symbols",
+    "column", "conditions_of", "distinct", "dot", "equality", "exceeds_level", "exp", "fingerprint", "free_symbols",
     "from_decimal", "given", "has_cases", "hypergeometric_sum", "is_infinite", "is_near", "is_plainly_positive",
     "is_short_rational", "is_whole", "is_zero", "lower_tail", "naming", "negligible", "ordered", "put_in", "ratio",
     "rational_formula", "read", "read_count", "real", "real_functions", "remaining", "required", "requiring", "rough",

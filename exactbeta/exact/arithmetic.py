@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy
 
-from exactbeta.exact import algebra, symbolic
+from exactbeta.exact import algebra, real_functions, symbolic
 from exactbeta.exact.number import Exact, wrap
 
 ZERO, ONE, HALF, INFINITY = wrap(algebra.ZERO), wrap(algebra.ONE), wrap(algebra.HALF), wrap(sympy.oo)
@@ -22,6 +22,11 @@ beta_ratio = _lifted(symbolic.beta_ratio)
 binomial = _lifted(symbolic.binomial)
 
 lower_tail = _lifted(symbolic.lower_tail)
+
+
+def exp(x: Exact) -> Exact:
+    """e^x, for a finite number. It undoes `log` by its form."""
+    return wrap(real_functions.exp(symbolic.to_real(x._value)))
 
 
 def total(numbers: Iterable[Exact]) -> Exact:

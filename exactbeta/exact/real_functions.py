@@ -186,6 +186,12 @@ def log(x: Real) -> Real:
     return ZERO if x == ONE else Call(sympy.log, x)
 
 
+def exp(x: Real) -> Real:
+    if isinstance(x, Call) and x.function is sympy.log:
+        return x.args[0]
+    return add(ONE, x.x) if isinstance(x, LogOfOnePlus) else call(sympy.exp, x)
+
+
 def call(function: Any, *args: Real) -> Real:
     if function is sympy.exp and args == (ZERO,):
         return ONE

@@ -32,7 +32,7 @@ def draw(measure: Measure, size: Any, rng: Any) -> Any:
     >>> draws.shape, bool(draws.min() >= 0.9)
     ((2, 3), True)
     """
-    shape, generator = _shape(size), _generator(rng)
+    shape, generator = _shape(size), read_generator(rng)
     mixture = _mixtures.get(measure) or _mixtures.setdefault(measure, _Mixture(measure))
     try:
         with np.errstate(all="ignore"):
@@ -50,7 +50,7 @@ def _shape(size: Any) -> tuple[int, ...]:
     return shape
 
 
-def _generator(rng: Any) -> Generator:
+def read_generator(rng: Any) -> Generator:
     try:
         return np.random.default_rng(rng)
     except (TypeError, ValueError):

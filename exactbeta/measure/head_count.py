@@ -90,12 +90,19 @@ class HeadCount:
         self._last_tail[upper] = tail = self.measure.expect(lambda piece: _piece_tail(piece, n, x, upper))
         return tail
 
+    def support(self) -> tuple[Exact, Exact]:
+        """Every count is possible, unless θ is surely 0 or surely 1."""
+        if not self.measure.slabs and self.measure.symbols:
+            raise NoClosedForm("the possible counts depend on the symbols, so they need numbers in their place")
+        lowest, highest = (ZERO, ONE) if self.measure.slabs else (self.measure.breaks[0], self.measure.breaks[-1])
+        return self.flips if lowest == 1 else ZERO, self.flips if highest > 0 else ZERO
+
     def quantile(self, p: Exact) -> Exact:
         if p.is_symbolic or self.flips.is_symbolic or self.measure.symbols:
             raise NoClosedForm("this quantile has no closed form, so it needs numbers in place of the symbols")
 
-        if is_zero(p) or is_zero(1 - p):  # every count is possible, unless θ is surely 0 or surely 1
-            return self.flips if (self.measure.breaks[0] == 1 if is_zero(p) else self.measure.breaks[-1] > 0) else ZERO
+        if is_zero(p) or is_zero(1 - p):
+            return self.support()[0 if is_zero(p) else 1]
         upper, goal = p > HALF, normal_score(p)
         low, high = -1, int(self.flips)  # the tail reaches p at high, and not at low
         std = rough_std(self.var())

@@ -39,11 +39,50 @@ class Line(NamedTuple):
     def inverse(self) -> "Line":
         return Line(1 / self.slope, -self.shift / self.slope)
 
+    def slope_at(self, t: Exact) -> Exact:
+        return self.slope
+
+    def odds(self, lo: Exact, hi: Exact) -> Exact:
+        """What multiplies the odds of the way across from lo to hi, to give those of the way across its image."""
+        return ONE
+
+    @property
+    def is_shift(self) -> bool:
+        """Whether it is a shift on a scale that θ → 1 - θ only reflects."""
+        return same(self.slope, ONE)
+
+
+class LogitShift(NamedTuple):
+    """The x whose odds are `factor` times those of t."""
+
+    factor: Exact
+
+    def _spread(self, t: Exact) -> Exact:
+        return 1 - t + self.factor * t
+
+    def at(self, t: Exact) -> Exact:
+        return t if is_zero(t) or is_zero(1 - t) else 1 / (1 + (1 / t - 1) / self.factor)
+
+    def inverse(self) -> "LogitShift":
+        return LogitShift(1 / self.factor)
+
+    def slope_at(self, t: Exact) -> Exact:
+        return self.factor / self._spread(t) ** 2
+
+    def odds(self, lo: Exact, hi: Exact) -> Exact:
+        return self._spread(hi) / self._spread(lo)
+
+    @property
+    def is_shift(self) -> bool:
+        return True
+
+
+Map = Line | LogitShift
 
 SAME = Line()
 
 
-def is_ahead(x: Measure, y: Measure, line: Line = SAME) -> bool:
+def is_ahead(x: Measure, y: Measure, line: Map = SAME) -> bool:
     """Whether line(X) has the greater mean or, where the means are level, X has the greater variance."""
     return (rough(line.at(x.mean) - y.mean) or rough(x.var - y.var)) > 0
 
@@ -54,7 +93,7 @@ def oriented(x: Measure, y: Measure) -> tuple[Measure, Measure]:
     return (y.mirrored, x.mirrored) if is_high else (x, y)
 
 
-def _cuts(terms: Sequence[Term], breaks: Sequence[Exact], line: Line) -> list[tuple[Exact, Exact]]:
+def _cuts(terms: Sequence[Term], breaks: Sequence[Exact], line: Map) -> list[tuple[Exact, Exact]]:
     back = line.inverse()
     return list(pairwise(distinct([*edges(terms), *(t for t in map(back.at, breaks) if 0 < t < 1)])))
 
@@ -64,27 +103,26 @@ def _restriction(measure: Measure, lo: Exact, hi: Exact) -> Restriction:
     return Restriction(terms, lo, hi, measure.cdf(lo)) if terms else Restriction((), ZERO, ONE, measure.cdf(lo))
 
 
-def against_cdfs(measure: Measure, others: Sequence[Measure], line: Line = SAME) -> Exact:
+def against_cdfs(measure: Measure, others: Sequence[Measure], line: Map = SAME) -> Exact:
     """∫ Π P(other ≤ line(t)) f(t) dt, where f is the density of the measure's slabs."""
     pieces = []
     for lo, hi in _cuts(measure.density.terms, [x for other in others for x in other.breaks], line):
         own = _restriction(measure, lo, hi)
         factors = tuple(_restriction(other, line.at(lo), line.at(hi)) for other in others) if own.terms else ()
         if own.terms and all(factor.terms or not is_zero(factor.base) for factor in factors):
-            pieces.append(Integrand(own, factors, density=False))
+            pieces.append(Integrand(own, factors, density=False, odds=line.odds(lo, hi)))
     return wrap(Integral(tuple(pieces))) if pieces else ZERO
 
 
-def against_density(terms: Sequence[Term], other: Sequence[Term], line: Line = SAME) -> Exact:
+def against_density(terms: Sequence[Term], other: Sequence[Term], line: Map = SAME) -> Exact:
     """∫ g(line(t)) f(t) dt, for sums of terms f and g that have no pole in common."""
     pieces = []
     for lo, hi in _cuts(terms, edges(other), line):
         start, stop = line.at(lo), line.at(hi)
         own, theirs = covering(terms, lo, hi), covering(other, start, stop)
         if own and theirs:
-            pieces.append(
-                Integrand(Restriction(own, lo, hi, ZERO), (Restriction(theirs, start, stop, ZERO),), density=True)
-            )
+            factor = Restriction(theirs, start, stop, ZERO)
+            pieces.append(Integrand(Restriction(own, lo, hi, ZERO), (factor,), density=True, odds=line.odds(lo, hi)))
     return wrap(Integral(tuple(pieces))) if pieces else ZERO
 
 

@@ -1,60 +1,113 @@
-"""Modes and highest-density regions. An atom counts as denser than any density, unless it is light and alone."""
+"""The peak and the highest-density regions of a measure, on the scale of θ or on another."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import accumulate
-from typing import NamedTuple
+from functools import cache, partial
+from itertools import pairwise
 
-from exactbeta.errors import InvalidInput, NoClosedForm, Undecided
+from exactbeta.errors import NoClosedForm, TooLarge, Undecided
 from exactbeta.exact import HALF, ONE, ZERO, Exact, distinct, is_zero, ordered, same, total
-from exactbeta.exact.kernels import Cut, Kernel, Peak, Segment, cut_of, peak_of, symmetrised
+from exactbeta.exact.kernels import (
+    Cut,
+    Kernel,
+    Peak,
+    Segment,
+    Term,
+    covering,
+    cut_of,
+    peak_of,
+    polynomials,
+    symmetrised,
+)
 from exactbeta.exact.kernels import segments as monotone_segments
 from exactbeta.measure.measure import Measure
 from exactbeta.measure.mixture import once_each
 from exactbeta.measure.pieces import Slab
+from exactbeta.measure.profile import Interval, Profile, Run, highest, joined
 from exactbeta.measure.quantiles import quantile
+from exactbeta.measure.scales import IDENTITY, Linear, Scale
 from exactbeta.measure.symmetry import is_symmetric, leans_high
 
-Interval = tuple[Exact, Exact]
-MODE_MASS = Exact("0.95")  # an atom outside the region of this mass is too light to be the mode
 
-
-class Run(NamedTuple):
-    """A part of a highest-density region: an interval, or so many neighbouring atoms."""
-
-    lo: Exact
-    hi: Exact
-    atoms: int
-
-
-def mode(measure: Measure) -> Exact:
-    if slab := measure.beta:
+def mode(measure: Measure, scale: Scale = IDENTITY) -> Exact:
+    if scale.is_affine and (slab := measure.beta):
         known = [shape for shape in (slab.a, slab.b) if not shape.is_symbolic]
         if all(shape >= 1 if len(known) < 2 else shape > 1 for shape in known):
             return (slab.a - 1) / (slab.a + slab.b - 2)
     _need_numbers(measure, "the mode")
-    if atoms := _prominent_atoms(measure):
-        return _highest(atoms)
-    return _peak(Measure(measure.slabs) if measure.atoms else measure)
+    return profile(measure, scale).mode()
 
 
-def _prominent_atoms(measure: Measure) -> list[tuple[Exact, Exact]]:
-    """The mass and the place of each atom that could be the mode."""
-    points, masses = measure.atoms.points, measure.atoms.masses
-    atoms = list(zip(masses, points, strict=True))
-    if not (atoms and measure.slabs) or max(masses) > (1 - MODE_MASS) * measure.norm:
-        return atoms  # the heaviest is never left out
-    region = highest_density(measure, MODE_MASS)
-    alone = [measure.pmf(lo) for lo, hi in region if same(lo, hi)]
-    # Of equal atoms that stand alone, which are left out is a convention, so none of them is ahead.
-    return [(mass, x) for mass, x in atoms if _covers(region, x) or (alone and mass / measure.norm == max(alone))]
+def profile(measure: Measure, scale: Scale = IDENTITY) -> Profile:
+    """The measure's atoms, and its density as that is on a scale. Places are still values of θ."""
+    slabs = Measure(measure.slabs) if measure.atoms else measure
+    spans = [slab.support for _, slab in measure.slabs]
+    spread = slabs.total if measure.atoms and spans else measure.norm
+    if scale.is_affine:
+        return Profile(measure.atoms, measure.norm, spread, spans, partial(_continuous, slabs), partial(_peak, slabs))
+    segments = cache(partial(_weighted_segments, slabs, scale))
+
+    def level_set(mass: Exact) -> list[Interval]:
+        return _cut(slabs, segments(), mass)
+
+    return Profile(measure.atoms, measure.norm, spread, spans, level_set, lambda: highest(_tops(segments())))
+
+
+def _weighted_segments(measure: Measure, scale: Scale) -> list[Segment]:
+    """The density times dθ/dw gives the heights, and the density alone still gives the areas. No part is flat."""
+    terms = weighted = measure.density.terms
+    for factor in scale.factors:
+        weighted = tuple(product for term in weighted for product in _times(term, factor))
+    found = monotone_segments(weighted)
+    first, second = scale.factors
+    if is_symmetric(measure) and first.at(ZERO) * second.at(ZERO) == first.at(ONE) * second.at(ONE):
+        found = symmetrised(found)
+    return [s._replace(terms=covering(terms, s.lo, s.hi), is_weighted=True) for s in found]
+
+
+def _times(term: Term, factor: Linear) -> list[Term]:
+    """A linear factor is factor(0) (1 - θ) + factor(1) θ. One that changes sign must join the polynomial."""
+    (scale, kernel), first, last = term, factor.at(ZERO), factor.at(ONE)
+    a, b, lo, hi, q = kernel.a, kernel.b, kernel.lo, kernel.hi, kernel.q
+    if not factor.slope:
+        return [term]
+    if first >= 0 and last >= 0:
+        parts = (first, Kernel(a, b + 1, lo, hi, q)), (last, Kernel(a + 1, b, lo, hi, q))
+        return [(scale * weight, part) for weight, part in parts if weight]
+    root, sign = factor.root.fraction(), 1 if factor.slope > 0 else -1
+    whole = -sign * root.numerator, sign * root.denominator
+    return [(scale, Kernel(a, b, lo, hi, polynomials.times(q, whole)))]
+
+
+def directions(measure: Measure) -> list[int]:
+    """How the density goes across its support, jumps and gaps included: 1 is up, -1 is down and 0 is flat."""
+    segments = _segments(measure)
+    found = [segments[0].direction]
+    for before, after in pairwise(segments):
+        leaves = before.top if before.direction > 0 else before.bottom
+        enters = after.bottom if after.direction > 0 else after.top
+        if not same(before.hi, after.lo):
+            found += [-1, 1]
+        elif not same(leaves, enters) and leaves != enters:
+            found.append(1 if enters > leaves else -1)
+        found.append(after.direction)
+    return found
+
+
+def has_one_peak(measure: Measure) -> bool:
+    """Whether there are no atoms, and the density is proved never to rise after it has fallen."""
+    with suppress(Undecided, TooLarge):
+        if not measure.atoms:
+            slopes = list(filter(None, directions(measure)))
+            return slopes == sorted(slopes, reverse=True)
+    return False
 
 
 def _peak(measure: Measure) -> Exact:
     if leans_high(measure):
-        return _highest([(height, 1 - x) for height, x in _tops(measure.mirrored)])
-    return _highest(_tops(measure))
+        return highest([(height, 1 - x) for height, x in _tops(_segments(measure.mirrored))])
+    return highest(_tops(_segments(measure)))
 
 
 @once_each
@@ -64,18 +117,9 @@ def _segments(measure: Measure) -> list[Segment]:
     return symmetrised(found) if is_symmetric(measure) else found
 
 
-def _tops(measure: Measure) -> list[tuple[Exact, Exact]]:
-    ends = ((s, x) for s in _segments(measure) for x in ([s.peak] if s.direction else [s.lo, s.hi]))
+def _tops(segments: list[Segment]) -> list[tuple[Exact, Exact]]:
+    ends = ((s, x) for s in segments for x in ([s.peak] if s.direction else [s.lo, s.hi]))
     return list({(s.top.fingerprint, x.fingerprint): (s.top, x) for s, x in ends}.values())
-
-
-def _highest(peaks: list[tuple[Exact, Exact]]) -> Exact:
-    """The place of the greatest height."""
-    height, best = max(peaks, key=lambda peak: peak[0])
-    for other, x in peaks:
-        if x is not best and other == height and x != best:
-            raise InvalidInput(f"the mode is not unique: {best} and {x} are equally likely; see hdr() or median()")
-    return best
 
 
 def _need_numbers(measure: Measure, what: str) -> None:
@@ -85,72 +129,15 @@ def _need_numbers(measure: Measure, what: str) -> None:
         )
 
 
-def highest_density(measure: Measure, mass: Exact) -> list[Interval]:
+def highest_density(measure: Measure, mass: Exact, scale: Scale = IDENTITY) -> list[Interval]:
     _need_numbers(measure, "the highest-density region")
-    points, masses = measure.atoms.points, measure.atoms.masses
-    if mass == ONE:
-        return joined([*((x, x) for x in points), *((slab.lo, slab.hi) for _, slab in measure.slabs)])
-    if not points:
-        return _continuous(measure, mass)
-    if not measure.slabs:
-        return [(points[i], points[i]) for i in _heaviest(masses, mass * measure.norm)]
-    return _reflected(_with_atoms(measure.mirrored, mass)) if leans_high(measure) else _with_atoms(measure, mass)
-
-
-def _with_atoms(measure: Measure, mass: Exact) -> list[Interval]:
-    """Atoms that would stand alone are left out, lightest first, and the density makes up for them."""
-    points, masses, slabs = measure.atoms.points, measure.atoms.masses, Measure(measure.slabs)
-    spare = (1 - mass) * measure.norm
-
-    def density_without(atoms: list[int]) -> list[Interval]:
-        outside = (spare - total(masses[i] for i in atoms)) / slabs.total
-        if outside >= 1:
-            return []
-        return _continuous(slabs, 1 - outside) if outside > 0 else highest_density(slabs, ONE)
-
-    first = density_without([])
-    alone = [i for i, x in enumerate(points) if not _covers(first, x)]
-    while True:
-        left_out = [alone[i] for i in _lightest([masses[i] for i in alone], spare)]
-        intervals = density_without(left_out) if left_out else first
-        overrun = [i for i in left_out if _covers(intervals, points[i])]
-        if not overrun:
-            kept = set(range(len(points))).difference(left_out)
-            return joined([*((points[i], points[i]) for i in sorted(kept)), *intervals])
-        # An atom can't be left out if the density then spreads over it. The heavier of those stay, and we try again.
-        average = total(masses[i] for i in overrun) / len(overrun)
-        alone = sorted(set(alone).difference(i for i in overrun if masses[i] >= average))
-
-
-def _lightest(masses: list[Exact], spare: Exact) -> list[int]:
-    """The most atoms that weigh no more than `spare` together."""
-    needed = total(masses) - spare
-    return sorted(set(range(len(masses))).difference(_heaviest(masses, needed) if needed > 0 else []))
-
-
-def _covers(intervals: Sequence[Interval], x: Exact) -> bool:
-    """Whether x is in one of these intervals, which are apart and in increasing order."""
-    i = bisect_left(intervals, x, key=lambda interval: interval[1])
-    return i < len(intervals) and intervals[i][0] <= x
+    if scale.is_affine and measure.atoms and measure.slabs and leans_high(measure):
+        return _reflected(profile(measure.mirrored).region(mass))
+    return profile(measure, scale).region(mass)
 
 
 def runs(measure: Measure, region: Sequence[Interval]) -> list[Run]:
-    """The region with neighbouring atoms taken together, where no mass lies between them."""
-    found: list[Run] = []
-    points, following = measure.atoms.points, 0
-    for lo, hi in region:
-        if not same(lo, hi):
-            found.append(Run(lo, hi, 0))
-        elif found and found[-1].atoms and same(points[following], lo) and _is_gap(measure, found[-1].hi, lo):
-            found[-1], following = Run(found[-1].lo, hi, found[-1].atoms + 1), following + 1
-        else:
-            found.append(Run(lo, hi, 1))
-            following = bisect_left(points, lo) + 1
-    return found
-
-
-def _is_gap(measure: Measure, lo: Exact, hi: Exact) -> bool:
-    return all(slab.hi <= lo or hi <= slab.lo for _, slab in measure.slabs)
+    return profile(measure).runs(region)
 
 
 def known_mass(measure: Measure, lo: Exact, hi: Exact) -> Exact | None:
@@ -180,18 +167,6 @@ def _made_for(end: Exact) -> tuple[set[Kernel], Exact] | None:
     return None
 
 
-def _heaviest(masses: list[Exact], needed: Exact) -> list[int]:
-    """The fewest atoms that hold the mass, in order of position. Among equal atoms, the central ones are taken."""
-    falling = ordered(range(len(masses)), masses.__getitem__)[::-1]
-    sums = list(accumulate(masses[i] for i in falling))
-    count = bisect_left(sums, needed, hi=len(sums) - 1) + 1
-    level = masses[falling[count - 1]]
-    first = bisect_left(falling, True, hi=count - 1, key=lambda i: masses[i] == level)
-    tied = sorted(falling[first : bisect_left(falling, True, lo=count, key=lambda i: masses[i] < level)])
-    skipped = (len(tied) - (count - first)) // 2
-    return sorted(falling[:first] + tied[skipped : skipped + count - first])
-
-
 def _continuous(measure: Measure, mass: Exact) -> list[Interval]:
     if leans_high(measure):
         return _reflected(_level_set(measure.mirrored, mass))
@@ -213,13 +188,17 @@ def _level_set(measure: Measure, mass: Exact) -> list[Interval]:
         if ends is not None:
             return [ends]
     segments = _segments(measure)
-    lo, hi = segments[0].lo, segments[-1].hi
-    # With one slope, or one symmetric peak, the ends are quantiles, and so are exact where those are.
-    if len(segments) == 1 and segments[0].direction:
-        return [(quantile(measure, 1 - mass), hi) if segments[0].direction > 0 else (lo, quantile(measure, mass))]
+    # With one symmetric peak, or one slope, the ends are quantiles, and so are exact where those are.
     if [segment.direction for segment in segments] == [1, -1] and is_symmetric(measure):
         start = quantile(measure, (1 - mass) / 2)
         return joined([(start, segments[0].hi), (segments[1].lo, 1 - start)])
+    return _cut(measure, segments, mass)
+
+
+def _cut(measure: Measure, segments: list[Segment], mass: Exact) -> list[Interval]:
+    lo, hi = segments[0].lo, segments[-1].hi
+    if len(segments) == 1 and segments[0].direction:
+        return [(quantile(measure, 1 - mass), hi) if segments[0].direction > 0 else (lo, quantile(measure, mass))]
 
     def area(intervals: list[Interval]) -> Exact:
         return total(measure.prob(*interval) for interval in joined(intervals))
@@ -279,14 +258,3 @@ def _parts_of(flats: list[Interval], share: Exact, higher: list[Interval]) -> li
         else:
             found.append(((lo + hi - length) / 2, (lo + hi + length) / 2))
     return found
-
-
-def joined(intervals: list[Interval]) -> list[Interval]:
-    """The union of closed intervals, in increasing order."""
-    union: list[Interval] = []
-    for lo, hi in ordered(intervals, lambda interval: interval[0]):
-        if union and lo <= union[-1][1]:
-            union[-1] = union[-1][0], max(union[-1][1], hi)
-        else:
-            union.append((lo, hi))
-    return union

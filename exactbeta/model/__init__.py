@@ -26,14 +26,16 @@ from exactbeta.model.predictive import Predictive
 from exactbeta.model.prior_names import LONGEST_LABEL, beta_name, book_name, component_name, family_of, prior_label
 from exactbeta.model.priors import beta, discrete, mixture, piecewise, point
 from exactbeta.model.progress_bar import progress
-from exactbeta.model.quantity import Answer, Quantity, exactly_on_arrays
+from exactbeta.model.quantity import Answer, Quantity, across_gap, exactly_on_arrays
 from exactbeta.model.summary import densest_runs, region_name
+from exactbeta.model.transform import Transform, Transformable, images
 
 __all__ = [
     "COLUMNS", "LONGEST_LABEL", "Answer", "Distribution", "Inference", "Inferences", "Predictive", "Quantity",
-    "arguments", "beta", "beta_from_mean", "beta_from_mode", "beta_from_quantiles", "beta_name", "book_name", "brief",
-    "checked", "component_name", "count_name", "counted", "data_name", "decimal", "decimal_cell", "densest_runs",
-    "discrete", "equation", "exactly_on_arrays", "family_of", "infer", "infer_each", "infer_running", "interval_ends",
-    "is_quick_to_contrast", "is_quick_to_predict", "is_quick_to_search", "mixture", "notation_for", "number_name",
-    "percent", "piecewise", "point", "prior_label", "progress", "read_data", "region_name", "significant", "table_rows",
+    "Transform", "Transformable", "across_gap", "arguments", "beta", "beta_from_mean", "beta_from_mode",
+    "beta_from_quantiles", "beta_name", "book_name", "brief", "checked", "component_name", "count_name", "counted",
+    "data_name", "decimal", "decimal_cell", "densest_runs", "discrete", "equation", "exactly_on_arrays", "family_of",
+    "images", "infer", "infer_each", "infer_running", "interval_ends", "is_quick_to_contrast", "is_quick_to_predict",
+    "is_quick_to_search", "mixture", "notation_for", "number_name", "percent", "piecewise", "point", "prior_label",
+    "progress", "read_data", "region_name", "significant", "table_rows",
 ]  # fmt: skip

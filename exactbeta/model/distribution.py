@@ -6,33 +6,41 @@ from dataclasses import dataclass
 from typing import Any
 
 import sympy
+from numpy.random import Generator
 
 from exactbeta.errors import InvalidInput
-from exactbeta.exact import HALF, ONE, Bindings, Conditions, Exact, closed_form, conditions_of, given, theta
-from exactbeta.floats import draw
+from exactbeta.exact import ONE, Bindings, Conditions, Exact, closed_form, conditions_of, given, theta
+from exactbeta.floats import draw, rescaled
 from exactbeta.lazy import lazy
 from exactbeta.measure import (
+    MIRROR,
+    Interval,
     Measure,
+    Scale,
     Slab,
     equivalent,
     equivalent_hash,
+    leans_high,
+    mean_on,
     quantiles,
     regions,
     support_conditions,
+    var_on,
     with_mass,
 )
 from exactbeta.model import arguments
 from exactbeta.model.lambdify import distribution_function
 from exactbeta.model.predictive import Predictive
 from exactbeta.model.prior_names import call_name
-from exactbeta.model.quantity import EXTENT, Answer, Quantity
+from exactbeta.model.quantity import EXTENT, Answer, across_gap
 from exactbeta.model.substitution import bound_measure
+from exactbeta.model.transform import Transformable
 
 PRINTABLE_BITS = 14_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Distribution(Quantity):
+class Distribution(Transformable):
     """A distribution of θ on [0, 1]. Build one with `beta`, `point`, `discrete`, `piecewise` or `mixture`.
 
     >>> import exactbeta as eb
@@ -95,21 +103,12 @@ class Distribution(Quantity):
             raise InvalidInput(f"{self} has no mass from lo={start} to hi={stop}; choose an interval that has some")
         return Distribution(with_mass(clipped, "positive", "the mass from lo to hi"))
 
-    def support(self) -> tuple[Exact, Exact]:
-        """The lowest and the highest possible value."""
-        needs = self._conditions("support")
-        return given(self.measure.breaks[0], needs), given(self.measure.breaks[-1], needs)
-
     def lambdify(self, name: str = "pdf", backend: str = "numpy") -> Callable[..., Any]:
         """A question as a function for "numpy" or "mpmath". It takes θ or p first, and free symbols by name."""
         return distribution_function(self, name, backend)
 
     def _function(self, name: str) -> Callable[..., Any]:
         return self.lambdify(name)
-
-    def pdf(self, x: Any) -> Answer:
-        """The density of the continuous part at x."""
-        return self._ask("pdf", x, self.measure.pdf)
 
     def logpdf(self, x: Any) -> Answer:
         """The natural logarithm of `pdf`."""
@@ -132,6 +131,9 @@ class Distribution(Quantity):
             return []
         return [relation for x in points if x.is_symbolic for relation in (x.expr >= 0, x.expr <= 1)]
 
+    def _pdf(self, x: Exact) -> Exact:
+        return self.measure.pdf(x)
+
     def _pmf(self, x: Exact) -> Exact:
         return self.measure.pmf(x)
 
@@ -153,51 +155,37 @@ class Distribution(Quantity):
             return super()._prob(lo, hi)
         return self.measure.prob(lo, hi)
 
-    def mean(self) -> Exact:
-        """E[θ], which is also the chance that the next flip is heads."""
-        return given(self.measure.mean, self._conditions())
+    def _support(self) -> Interval:
+        return self.measure.breaks[0], self.measure.breaks[-1]
 
-    def var(self) -> Exact:
-        """E[θ²] - E[θ]²."""
-        return given(self.measure.var, self._conditions())
+    def _across_gap(self, x: Exact) -> Exact | None:
+        return across_gap(regions.highest_density(self.measure, ONE), x)
 
-    def std(self) -> Exact:
-        """The square root of the variance."""
-        return given(self.measure.var**HALF, self._conditions())
+    def _mean(self, scale: Scale) -> Exact:
+        return mean_on(self.measure, scale)
+
+    def _var(self, scale: Scale) -> Exact:
+        return var_on(self.measure, scale)
+
+    def _mode(self, scale: Scale) -> Exact:
+        return regions.mode(self.measure, scale)
+
+    def _region(self, mass: Exact, scale: Scale) -> list[Interval]:
+        return regions.highest_density(self.measure, mass, scale)
+
+    def _runs(self, mass: Exact, scale: Scale) -> list[Interval]:
+        return [(run.lo, run.hi) for run in regions.runs(self.measure, self._region(mass, scale))]
+
+    def _draw(self, size: Any, generator: Generator, scale: Scale) -> Any:
+        if not scale.is_affine and leans_high(self.measure):  # floats resolve 1 - θ only if that is what is drawn
+            return rescaled(Scale(MIRROR).then(scale), draw(self.measure.mirrored, size, generator))
+        return rescaled(scale, draw(self.measure, size, generator))
 
     def moment(self, k: Any) -> Exact:
         """E[θ^k], for a whole k ≥ 0."""
         order = arguments.count(k, "k")
         moment = self.measure.expect(lambda piece: piece.moment(order))
         return given(moment, self._conditions() | conditions_of(order))
-
-    def mode(self) -> Exact:
-        """The most likely value: the heaviest atom in the 95% region, or else the highest peak. Raises if not unique.
-
-        For symbolic shapes this is (a - 1)/(a + b - 2), the peak for shapes above 1; its `subs` is right for any.
-        """
-        return self._answer("mode", regions.mode(self.measure))
-
-    def hdr(self, mass: Any = 0.95) -> tuple[tuple[Exact, Exact], ...]:
-        """The highest-density region, as (lo, hi) pairs. An atom that stands alone appears as (x, x).
-
-        >>> import exactbeta as eb
-        >>> [(f"{lo:.3f}", f"{hi:.3f}") for lo, hi in eb.beta("1/2", "1/2").hdr(0.95)]
-        [('0.000', '0.461'), ('0.539', '1.000')]
-        """
-        share = arguments.mass(arguments.numeric(mass, "mass"))
-        return tuple(regions.highest_density(self.measure, share))
-
-    def hdi(self, mass: Any = 0.95) -> tuple[Exact, Exact]:
-        """The highest-density interval; a run of neighbouring atoms is one. Raises where there are several."""
-        runs = regions.runs(self.measure, self.hdr(mass))
-        if len(runs) > 1:
-            raise InvalidInput(f"the highest-density region of {self} is in {len(runs):,} pieces; ask for hdr({mass})")
-        return runs[0].lo, runs[0].hi
-
-    def rvs(self, size: Any = None, *, rng: Any = None) -> Any:
-        """Random draws as floats. `rng` is a seed or a NumPy `Generator`."""
-        return draw(self.measure, size, rng)
 
     def predictive(self, n: Any) -> Predictive:
         """The number of heads in n more flips."""

@@ -1,23 +1,39 @@
 """The number of heads in further flips."""
 
+from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import sympy
+from numpy.random import Generator
 
-from exactbeta.exact import HALF, INFINITY, Bindings, Conditions, Exact, conditions_of, free_symbols, given, read
+from exactbeta.exact import INFINITY, Bindings, Conditions, Exact, conditions_of, free_symbols, read
+from exactbeta.floats import draw, rescaled
 from exactbeta.lazy import lazy
-from exactbeta.measure import HeadCount, Measure, equivalent, equivalent_hash, support_conditions
+from exactbeta.measure import (
+    HeadCount,
+    Interval,
+    LikelyCounts,
+    Measure,
+    Scale,
+    equivalent,
+    equivalent_hash,
+    mean_on,
+    support_conditions,
+    var_on,
+)
 from exactbeta.model import arguments
 from exactbeta.model.lambdify import predictive_function
 from exactbeta.model.prior_names import call_name
-from exactbeta.model.quantity import EXTENT, Answer, Quantity, exactly_on_arrays
+from exactbeta.model.quantity import EXTENT, Answer
 from exactbeta.model.substitution import bound_measure, put
+from exactbeta.model.transform import Transformable
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Predictive(Quantity):
+class Predictive(Transformable):
     """The number of heads K in n more flips: P(K = k) = C(n, k) E[θ^k (1-θ)^(n-k)].
 
     >>> import exactbeta as eb
@@ -41,7 +57,7 @@ class Predictive(Quantity):
         return Predictive, (self.measure, self.flips)
 
     def _function(self, name: str) -> Callable[..., Any]:
-        return exactly_on_arrays(self.prob, "lo", "hi") if name == "prob" else predictive_function(self, name)
+        return super()._function(name) if name == "prob" else predictive_function(self, name)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Predictive):
@@ -90,14 +106,38 @@ class Predictive(Quantity):
     def _ppf(self, p: Exact) -> Exact:
         return self._head_count.quantile(p)
 
-    def mean(self) -> Exact:
-        """n E[θ]."""
-        return given(self._head_count.mean(), self._conditions())
+    @property
+    def _has_pdf(self) -> bool:
+        return False
 
-    def var(self) -> Exact:
-        """n E[θ(1-θ)] + n² Var θ."""
-        return given(self._head_count.var(), self._conditions())
+    @lazy
+    def _likely(self) -> LikelyCounts:
+        return LikelyCounts(self._head_count)
 
-    def std(self) -> Exact:
-        """The square root of the variance."""
-        return given(self.var() ** HALF, self._conditions())
+    def _support(self) -> Interval:
+        return self._head_count.support()
+
+    def _across_gap(self, k: Exact) -> Exact | None:
+        possible = self._likely.possible
+        following = bisect_right(possible, int(k))
+        return Exact(possible[following]) if following < len(possible) else None
+
+    def _mean(self, scale: Scale) -> Exact:
+        return scale.mean(self._head_count.mean()) if scale.is_affine else mean_on(self._likely.table, scale)
+
+    def _var(self, scale: Scale) -> Exact:
+        return scale.var(self._head_count.var()) if scale.is_affine else var_on(self._likely.table, scale)
+
+    def _mode(self, scale: Scale) -> Exact:
+        return self._likely.mode()
+
+    def _region(self, mass: Exact, scale: Scale) -> list[Interval]:
+        return self._likely.region(mass)
+
+    def _runs(self, mass: Exact, scale: Scale) -> list[Interval]:
+        runs = self._region(mass, scale)
+        return [(runs[0][0], runs[-1][1])] if len(self._likely.possible) == 2 else runs  # no mass lies between those
+
+    def _draw(self, size: Any, generator: Generator, scale: Scale) -> Any:
+        flips = int(arguments.numeric(self.flips, "n"))
+        return rescaled(scale, np.asarray(generator.binomial(flips, draw(self.measure, size, generator))))

@@ -1,15 +1,20 @@
 """What every kind of random quantity shares: scalars get exact answers, and arrays get floats."""
 
-from collections.abc import Callable
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Self
 
 import numpy as np
 import sympy
+from numpy.random import Generator
 
+from exactbeta.errors import InvalidInput
 from exactbeta.exact import (
+    HALF,
     NONE,
     ONE,
+    ZERO,
     Bindings,
     Conditions,
     Exact,
@@ -23,8 +28,9 @@ from exactbeta.exact import (
     requiring,
     with_cases,
 )
-from exactbeta.floats import each, parse_arrays
+from exactbeta.floats import each, parse_arrays, read_generator
 from exactbeta.lazy import lazy
+from exactbeta.measure import IDENTITY, Diverges, Interval, Scale
 from exactbeta.model import arguments
 
 Answer = Any
@@ -33,7 +39,13 @@ EXTENT = "support", "ppf", "isf"  # these depend on which pieces have any mass a
 
 
 class Quantity:
-    """A random quantity with a CDF. A subclass gives the exact questions and a float `_function`."""
+    """A random quantity. Each question is written here once, on the exact answers that a subclass gives.
+
+    An answer that takes a `scale` is that for the quantity on that scale. Places in it are the quantity's own values.
+    """
+
+    def _pdf(self, x: Exact) -> Exact:
+        raise NotImplementedError
 
     def _cdf(self, x: Exact) -> Exact:
         raise NotImplementedError
@@ -47,8 +59,48 @@ class Quantity:
     def _ppf(self, p: Exact) -> Exact:
         raise NotImplementedError
 
-    def _function(self, name: str) -> Callable[..., Any]:
+    def _support(self) -> Interval:
         raise NotImplementedError
+
+    def _across_gap(self, x: Exact) -> Exact | None:
+        """The next possible value, where a gap follows the possible value x."""
+        raise NotImplementedError
+
+    def _mean(self, scale: Scale) -> Exact:
+        raise NotImplementedError
+
+    def _var(self, scale: Scale) -> Exact:
+        raise NotImplementedError
+
+    def _mode(self, scale: Scale) -> Exact:
+        raise NotImplementedError
+
+    def _region(self, mass: Exact, scale: Scale) -> list[Interval]:
+        raise NotImplementedError
+
+    def _runs(self, mass: Exact, scale: Scale) -> list[Interval]:
+        """The region, with neighbouring atoms taken together."""
+        raise NotImplementedError
+
+    def _draw(self, size: Any, generator: Generator, scale: Scale) -> Any:
+        raise NotImplementedError
+
+    @property
+    def _has_pdf(self) -> bool:
+        return True
+
+    def _height(self, x: Exact, scale: Scale) -> Exact:
+        """The density on a scale, at the image of a finite x."""
+        jacobian = scale.jacobian(x)
+        return self._pdf(x) * jacobian if jacobian else ZERO
+
+    def _height_at_infinity(self, scale: Scale) -> Exact:
+        return ZERO
+
+    def _function(self, name: str) -> Callable[..., Any]:
+        """A question on arrays."""
+        arrays = {"prob": ("lo", "hi"), "ppf": ("p",), "isf": ("p",)}.get(name, ("x",))
+        return exactly_on_arrays(getattr(self, name), *arrays)
 
     @lazy
     def _functions(self) -> dict[str, Callable[..., Any]]:
@@ -93,6 +145,12 @@ class Quantity:
             if (answer.is_symbolic or ordinary) and not is_infinite(answer):
                 answer = with_cases(answer, ordinary, symbols, partial(_again, self, name, points))
         return given(answer, needs)
+
+    def pdf(self, x: Any) -> Answer:
+        """The density of the continuous part at x. A count of heads has none, and raises."""
+        if not self._has_pdf:
+            raise InvalidInput(f"{self} takes separate values, so it has no density; ask for pmf()")
+        return self._ask("pdf", x, self._pdf)
 
     def cdf(self, x: Any) -> Answer:
         """The probability of a value at or below x."""
@@ -139,6 +197,70 @@ class Quantity:
         else:
             tail = _outside(mass)
         return self.ppf(tail), self.isf(tail)
+
+    def support(self) -> tuple[Exact, Exact]:
+        """The lowest and the highest possible value."""
+        (lo, hi), needs = self._support(), self._conditions("support")
+        return given(lo, needs), given(hi, needs)
+
+    def _moment(self, name: str, exact: Callable[[Scale], Exact]) -> Exact:
+        try:
+            return given(exact(IDENTITY), self._conditions())
+        except Diverges as reason:
+            raise InvalidInput(
+                f"the {name} of {self} does not exist: it is infinite, because {reason}; "
+                "ask for median() or interval() instead"
+            ) from None
+
+    def mean(self) -> Exact:
+        """The expected value; for θ, also the chance that the next flip is heads. Raises where it is infinite."""
+        return self._moment("mean", self._mean)
+
+    def var(self) -> Exact:
+        """The variance, E[X²] - E[X]². Raises where it is infinite."""
+        return self._moment("variance", self._var)
+
+    def std(self) -> Exact:
+        """The square root of the variance."""
+        return self._moment("standard deviation", lambda scale: self._var(scale) ** HALF)
+
+    def mode(self) -> Exact:
+        """The most likely value: the heaviest atom in the 95% region, or else the highest peak. Raises if not unique.
+
+        For symbolic shapes this is (a - 1)/(a + b - 2), the peak for shapes above 1; its `subs` is right for any.
+        """
+        return self._answer("mode", self._mode(IDENTITY))
+
+    def hdr(self, mass: Any = 0.95) -> tuple[tuple[Exact, Exact], ...]:
+        """The highest-density region, as (lo, hi) pairs. An atom that stands alone is (x, x); counts come in runs.
+
+        >>> import exactbeta as eb
+        >>> [(f"{lo:.3f}", f"{hi:.3f}") for lo, hi in eb.beta("1/2", "1/2").hdr(0.95)]
+        [('0.000', '0.461'), ('0.539', '1.000')]
+        """
+        return tuple(self._region(_share(mass), IDENTITY))
+
+    def hdi(self, mass: Any = 0.95) -> tuple[Exact, Exact]:
+        """The highest-density interval; a run of neighbouring atoms is one. Raises where there are several."""
+        runs = self._runs(_share(mass), IDENTITY)
+        if len(runs) > 1:
+            raise InvalidInput(f"the highest-density region of {self} is in {len(runs):,} pieces; ask for hdr({mass})")
+        return runs[0]
+
+    def rvs(self, size: Any = None, *, rng: Any = None) -> Any:
+        """Random draws: floats, or ints for a count of heads. `rng` is a seed or a NumPy `Generator`."""
+        draws = self._draw(size, read_generator(rng), IDENTITY)
+        return np.asarray(draws).item() if size is None else draws
+
+
+def across_gap(spans: Sequence[Interval], x: Exact) -> Exact | None:
+    """The start of the next of these separate spans, where x is the end of one."""
+    i = bisect_left(spans, x, key=lambda span: span[1])
+    return spans[i + 1][0] if i + 1 < len(spans) and spans[i][1] == x else None
+
+
+def _share(mass: Any) -> Exact:
+    return arguments.mass(arguments.numeric(mass, "mass"))
 
 
 def _outside(mass: Any) -> Exact:

@@ -1,16 +1,19 @@
 """Calculus on sums of kernels q(x) x^(a-1) (1-x)^(b-1): areas, roots, turning points, level sets and integrals."""
 
 from exactbeta.exact.kernels import polynomials
+from exactbeta.exact.kernels.crossings import LevelSet
 from exactbeta.exact.kernels.integrals import Integral, Integrand
 from exactbeta.exact.kernels.kernel import Kernel, Term, cells, covering, edges
 from exactbeta.exact.kernels.level_sets import Cut, Segment, cut_of, segments, symmetrised
+from exactbeta.exact.kernels.log_moments import LogMoment
 from exactbeta.exact.kernels.logit_series import Restriction
 from exactbeta.exact.kernels.one_peak import Peak, peak_of
 from exactbeta.exact.kernels.polynomials import Polynomial, complex_roots, to_formula, value_at
 from exactbeta.exact.kernels.roots import AreaInverse, Inverse, is_root, solved_by
+from exactbeta.exact.kernels.summit import Summit
 
 __all__ = [
-    "AreaInverse", "Cut", "Integral", "Integrand", "Inverse", "Kernel", "Peak", "Polynomial", "Restriction", "Segment",
-    "Term", "cells", "complex_roots", "covering", "cut_of", "edges", "is_root", "peak_of", "polynomials", "segments",
-    "solved_by", "symmetrised", "to_formula", "value_at",
+    "AreaInverse", "Cut", "Integral", "Integrand", "Inverse", "Kernel", "LevelSet", "LogMoment", "Peak", "Polynomial",
+    "Restriction", "Segment", "Summit", "Term", "cells", "complex_roots", "covering", "cut_of", "edges", "is_root",
+    "peak_of", "polynomials", "segments", "solved_by", "symmetrised", "to_formula", "value_at",
 ]  # fmt: skip

@@ -15,8 +15,9 @@ from flint import arb, arb_poly, arb_series, ctx, fmpq, fmpq_poly
 
 from exactbeta import limits
 from exactbeta.errors import TooLarge
+from exactbeta.exact.arithmetic import ONE
 from exactbeta.exact.graph import Node, full_ratio, precision, ratio, size
-from exactbeta.exact.inspection import ball, is_short_rational, is_whole, real
+from exactbeta.exact.inspection import ball, is_short_rational, is_whole, real, same
 from exactbeta.exact.kernels.enclosures import DOWN, UP, slack
 from exactbeta.exact.kernels.logit_series import Restriction, TaylorPanel
 from exactbeta.exact.number import Exact
@@ -28,23 +29,43 @@ QUICK_FRACTION_BITS = 2**17
 
 
 class Integrand(NamedTuple):
-    """∫ Π factor d(measure) over one restriction. The factors are CDFs, or there is one and it is a density."""
+    """∫ Π factor d(measure) over one restriction. The factors are all CDFs, or all densities.
+
+    Where the measure is at u, the factors are at u + log(odds).
+    """
 
     measure: Restriction
     factors: tuple[Restriction, ...]
     density: bool
+    odds: Exact = ONE
+
+    def _shifted(self, low: arb, high: arb) -> tuple[arb, arb]:
+        if same(self.odds, ONE):
+            return low, high
+        shift = ball(self.odds).log()
+        return low + shift if low.is_finite() else low, high + shift if high.is_finite() else high
+
+    def _against_densities(self, low: arb, high: arb) -> tuple[arb, arb, arb]:
+        """A mass, and the extremes of what multiplies it. At a pole of a factor, that factor gives the mass."""
+        extremes = [factor.heights(*self._shifted(low, high)) for factor in self.factors]
+        pole = next((i for i, (_, most) in enumerate(extremes) if not most.is_finite()), None)
+        if pole is None or not same(self.odds, ONE):
+            mass = self.measure.area(low, high)
+        else:
+            extremes[pole] = self.measure.heights(low, high)
+            mass = self.factors[pole].area(low, high) * self.measure.width / self.factors[pole].width
+        if len(extremes) == 1:
+            return mass, *extremes[0]
+        leasts, mosts = zip(*extremes, strict=True)
+        return mass, math.prod(least.max(arb(0)) for least in leasts), math.prod(mosts)
 
     def crude(self, low: arb, high: arb) -> tuple[arb, arb, arb]:
         """Bounds, from the measure's mass and the extremes of the factors; and how much of their gap is rounding."""
-        mass = self.measure.area(low, high)
         if self.density:
-            (other,) = self.factors
-            least, most = other.heights(low, high)
-            if not most.is_finite():  # at a pole of the factor, swap the two roles
-                least, most = self.measure.heights(low, high)
-                mass = other.area(low, high) * self.measure.width / other.width
+            mass, least, most = self._against_densities(low, high)
         else:
-            least, most = (math.prod((f.mark(u).cumulative for f in self.factors), start=arb(1)) for u in (low, high))
+            mass, ends = self.measure.area(low, high), self._shifted(low, high)
+            least, most = (math.prod((f.mark(u).cumulative for f in self.factors), start=arb(1)) for u in ends)
         lower, upper = (least.lower() * mass.lower()).lower(), (most.upper() * mass.abs_upper()).upper()
         if not upper.is_finite():
             return arb(0), UP, arb(0)
@@ -54,6 +75,9 @@ class Integrand(NamedTuple):
         """The integral to about the tolerance, or None where the panel is too wide."""
         panel = TaylorPanel(low, high)
         measure = self.measure.view(panel, weighted=True)
+        if not same(self.odds, ONE):
+            low, high = self._shifted(low, high)
+            panel = TaylorPanel(low, high)
         varying = [(factor, factor.view(panel, weighted=not self.density)) for factor in self.factors if factor.terms]
         constant = math.prod((ball(factor.base) for factor in self.factors if not factor.terms), start=arb(1))
 
@@ -85,7 +109,8 @@ class Integrand(NamedTuple):
             x for restriction in restrictions for x in (restriction.base, *(scale for scale, _ in restriction.terms))
         ]
         if not (
-            all(is_whole(shape) and shape > 0 for some in kernels for k in some for shape in (k.a, k.b))
+            same(self.odds, ONE)
+            and all(is_whole(shape) and shape > 0 for some in kernels for k in some for shape in (k.a, k.b))
             and all(is_short_rational(x) for restriction in restrictions for x in (restriction.start, restriction.stop))
             and all(size(real(x)) is not None for x in constants)
         ):

@@ -34,6 +34,7 @@ class Segment(NamedTuple):
     floor: Exact
     terms: tuple[Term, ...]
     varying: tuple[Term, ...]
+    is_weighted: bool = False  # the heights are not those of the `terms`, which give only the areas
 
     @property
     def peak(self) -> Exact:
@@ -81,6 +82,7 @@ class _Slope:
 
     def __init__(self, segment: Segment, base: Exact, frames: Frames, varying: Frames) -> None:
         self.direction, self.frames, self.varying = segment.direction, frames, varying
+        self.is_weighted = segment.is_weighted
         self.points = point_of(segment.lo), point_of(segment.hi)
         self.logits = logit(self.points[0]), logit(self.points[1])
         self.bottom, self.top = _log(segment.bottom - segment.floor), _log(segment.top - segment.floor)
@@ -147,7 +149,7 @@ class _Slope:
             .abs_upper()
             .max(self.frames.value(with_logs(logistic(crossing[1]))).abs_upper())
         )
-        if crossing[0] < self.logits[0].upper() or crossing[1] > self.logits[1].lower():
+        if self.is_weighted or crossing[0] < self.logits[0].upper() or crossing[1] > self.logits[1].lower():
             height = self.frames.value(with_logs(span)).abs_upper()
         sliver = arb(0, (height * span.x * span.y * (crossing[1] - crossing[0])).abs_upper())
         tails: Tails = self.frames.tails(here)

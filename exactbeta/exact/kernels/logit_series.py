@@ -21,7 +21,7 @@ class Mark(NamedTuple):
 
 
 def _key(u: arb) -> object:
-    return u.man_exp() if u.is_finite() else u > 0
+    return (u.mid().man_exp(), u.rad().man_exp()) if u.is_finite() else u > 0
 
 
 class Restriction(Interned):
