@@ -17,6 +17,7 @@ BREAK_PAIRS = 10**6  # pairs of atoms or intervals in a quantile of a difference
 COUNTED_FLIPS = 10**4  # of a predictive whose counts are gone through one by one
 SURVEYED_PAIRS = 16  # of pieces, in a search for the peaks of a contrast
 SURVEYED_VALUES = 4000  # integrals in that search
+SERIES_TERMS = 1200  # for a moment of a difference on another scale
 SURVEY_ROUNDS = 12
 SECANT_STEPS = 40
 LOG_RANGE = 10**4  # of the logit of a contrast's mode, or of an end of its region

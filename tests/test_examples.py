@@ -11,6 +11,7 @@ PRINTS = {
     "fair_coin.py": "accept",
     "conversion_test.py": "P(B > A)",
     "vaccine_trial.py": "type I error: 2.1%",
+    "vaccine_efficacy.py": "90.35% to 97.63%",
 }
 
 

@@ -28,6 +28,7 @@ from exactbeta.measure import (
     Piece,
     Scale,
     Slab,
+    difference_moment,
     mean_on,
     oriented,
     quantiles,
@@ -84,7 +85,7 @@ class DifferenceContrast(Contrast):
 
     def _from_arms(self, scale: Scale, order: int) -> Exact | None:
         if not scale.is_affine:
-            return None
+            return difference_moment(*self.arms, scale, order) if self._spans and not self._lone_arm else None
         return scale.mean(self.x.mean() - self.y.mean()) if order == 1 else scale.var(self.x.var() + self.y.var())
 
 

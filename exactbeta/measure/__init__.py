@@ -9,7 +9,7 @@ from exactbeta.measure.likelihood import Likelihood
 from exactbeta.measure.likely_counts import LikelyCounts
 from exactbeta.measure.mass_conditions import support_conditions, with_mass
 from exactbeta.measure.measure import Measure
-from exactbeta.measure.moments import Diverges, mean_on, var_on
+from exactbeta.measure.moments import Diverges, difference_moment, mean_on, var_on
 from exactbeta.measure.overlap import (
     SAME,
     Line,
@@ -32,7 +32,7 @@ __all__ = [
     "IDENTITY", "MIRROR", "ODDS", "PLAIN", "SAME", "SUMMED_FLIPS", "UNIT", "VARIABLE", "Atom", "Atoms", "Diverges",
     "HeadCount", "Interval", "Likelihood", "LikelyCounts", "Line", "Linear", "LogitShift", "Map", "Measure", "Mobius",
     "Part", "Piece", "Profile", "Run", "Scale", "Slab", "against_cdfs", "against_density", "area", "conjugacy",
-    "equivalent", "equivalent_hash", "exceeds", "highest", "is_ahead", "is_symmetric", "joined", "leans_high",
-    "mean_on", "normal_score", "normalised", "numbers_in", "oriented", "quantile", "quantiles", "regions",
+    "difference_moment", "equivalent", "equivalent_hash", "exceeds", "highest", "is_ahead", "is_symmetric", "joined",
+    "leans_high", "mean_on", "normal_score", "normalised", "numbers_in", "oriented", "quantile", "quantiles", "regions",
     "support_conditions", "var_on", "with_mass",
 ]  # fmt: skip

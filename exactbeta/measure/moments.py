@@ -1,11 +1,11 @@
-"""The mean and the variance of θ on another scale. Both come from E[Π factor(θ)^power], for linear factors."""
+"""Means and variances on another scale. Those of θ come from E[Π factor(θ)^power], for linear factors."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 
 from exactbeta.errors import InvalidInput, Undecided
-from exactbeta.exact import HALF, ONE, ZERO, Exact, is_infinite, wrap
-from exactbeta.exact.kernels import Integral, Integrand, Kernel, LogMoment, Restriction
+from exactbeta.exact import HALF, ONE, ZERO, Exact, fingerprint, is_infinite, wrap
+from exactbeta.exact.kernels import Integral, Integrand, Kernel, LogMoment, Restriction, ScaledDifference, SeriesMoment
 from exactbeta.measure.measure import Measure
 from exactbeta.measure.overlap import area
 from exactbeta.measure.pieces import Atom, Piece, Slab
@@ -62,9 +62,7 @@ def _check_pole(slab: Slab, pole: Exact, order: Exact) -> None:
     elif slab.at(pole):
         raise Diverges(f"there is a pole at θ = {pole}, where the density is positive")
     else:
-        raise Undecided(
-            f"a moment can't be settled where the density vanishes at the pole θ = {pole}; ask for median()"
-        )
+        raise Undecided(f"no moment is settled where the density vanishes at the pole θ = {pole}; ask for median()")
 
 
 def _mean_of_powers(slab: Slab, powers: Sequence[Power]) -> Exact:
@@ -98,11 +96,16 @@ def _restriction(slab: Slab, factor: Linear, power: Exact) -> Restriction:
     return Restriction(((ONE, Kernel(ONE, power + 1, ZERO, ONE, (1,))),), 1 - first, 1 - last, ZERO)
 
 
-class _Generating(NamedTuple):
+@dataclass(frozen=True)
+class _Generating:
     """s ↦ E[Π factor^(power s)]."""
 
     slab: Slab
     powers: tuple[Power, ...]
+
+    @property
+    def fingerprint(self) -> Hashable:
+        return fingerprint((self.slab, self.powers))
 
     def __call__(self, s: Exact) -> Exact:
         return _mean_of_powers(self.slab, [(factor, power * s) for factor, power in self.powers])
@@ -139,3 +142,31 @@ def _log_at(x: Exact, inner: Mobius) -> Exact:
     if is_infinite(value := Scale(inner, VARIABLE).at(x)):
         raise Diverges(f"the value {x}, whose logarithm is infinite, has a positive probability")
     return value
+
+
+@dataclass(frozen=True)
+class _Moments:
+    """n ↦ E[θ^n]."""
+
+    measure: Measure
+
+    @property
+    def fingerprint(self) -> Hashable:
+        return self.measure.fingerprint
+
+    def __call__(self, n: Exact) -> Exact:
+        return self.measure.expect(lambda piece: piece.moment(n))
+
+
+def difference_moment(x: Measure, y: Measure, scale: Scale, order: int) -> Exact | None:
+    """The mean (order 1) or the variance (2) of X - Y on a scale that is not affine; None if a pole is at an end."""
+    lo, hi = x.breaks[0] - y.breaks[-1], x.breaks[-1] - y.breaks[0]
+    centre, radius, (top, bottom) = (lo + hi) / 2, (hi - lo) / 2, scale.inner
+    factors = (bottom,) if scale.outer is None else (top, bottom)
+    if not all(factor.at(end) for factor in factors for end in (lo, hi)):
+        return None
+    rates = tuple(factor.slope * radius / factor.at(centre) for factor in factors)
+    w = ScaledDifference(_Moments(x), _Moments(y), centre, radius)
+    first, second = (wrap(SeriesMoment(w, rates, k)) for k in (1, 2))
+    slope = scale.inner.residue / bottom.at(centre) if scale.outer is None else scale.outer.slope
+    return scale.at(centre) + slope * first if order == 1 else slope**2 * (second - first**2)

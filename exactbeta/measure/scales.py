@@ -133,7 +133,7 @@ class Scale(NamedTuple):
             return Scale(self.inner.then(other.inner), other.outer)
         if not other.is_affine:
             raise InvalidInput(
-                "a logarithm can only be scaled and shifted, as in 2 * theta + 1; transform the quantity it was taken of"
+                "a logarithm can only be scaled and shifted, as in 2 * theta + 1; transform what it was taken of"
             )
         return Scale(self.inner, Linear(self.outer.slope * other.slope, other.at(self.outer.shift)))
 

@@ -39,9 +39,7 @@ def read_scale(formula: sympy.Expr, quantity: Quantity) -> Scale:
         raise _unsupported(formula)
     inner = _signed(_mobius(logs[0].args[0], formula), formula, quantity)
     if _sign(inner.top, formula, quantity) < 0:
-        raise InvalidInput(
-            f"expr={formula} takes the logarithm of a negative number all over the support of {quantity}"
-        )
+        raise InvalidInput(f"expr={formula} is the logarithm of a negative number across the support of {quantity}")
     return Scale(inner, outer.inner.top.times(1 / outer.inner.bottom.shift))
 
 
@@ -52,8 +50,8 @@ def _unsupported(formula: sympy.Expr) -> InvalidInput:
 def _mobius(part: Any, formula: sympy.Expr) -> Mobius:
     if any(power.has(theta) and power.exp != -1 for power in part.atoms(sympy.Pow)):
         raise _unsupported(formula)
-    sides = [side.as_poly(theta) if side.is_polynomial(theta) else None for side in part.as_numer_denom()]
-    if any(side is None or side.degree() > 1 for side in sides):
+    sides = [side.as_poly(theta) for side in part.as_numer_denom() if side.is_polynomial(theta)]
+    if len(sides) < 2 or any(side.degree() > 1 for side in sides):
         raise _unsupported(formula)
     mobius = Mobius(*(Linear(Exact(side.nth(1)), Exact(side.nth(0))) for side in sides))
     if any(is_infinite(number) for line in mobius for number in line) or not mobius.determinant:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from exactbeta.errors import TooLarge, Undecided
 from exactbeta.exact import Exact, is_infinite, rough, same
-from exactbeta.measure import Interval, Run
+from exactbeta.measure import IDENTITY, Interval, Run
 from exactbeta.model import (
     Distribution,
     Quantity,
@@ -49,6 +49,16 @@ def equal_tailed(subject: Quantity, options: Options, quick: bool) -> Region | N
         return Region(f"{percent(mass)} equal-tailed", [Run(*subject.interval(mass), 0)])
 
     return _attempt(options, quick, find)
+
+
+def of_quantity(subject: Quantity, options: Options, quick: bool) -> Region | None:
+    """For what is not θ: the equal-tailed interval or, if that was asked for, the highest-density region."""
+
+    def find(mass: Exact) -> Region:
+        runs = [Run(lo, hi, 0) for lo, hi in subject._runs(mass, IDENTITY)]
+        return Region(region_name(mass, runs), runs)
+
+    return _attempt(options, quick, find) if options.wants_hdi else equal_tailed(subject, options, quick)
 
 
 def credible(distribution: Distribution, options: Options) -> Region | None:

@@ -26,6 +26,7 @@ class Options:
     label: str | None
     symbol: str  # written in place of θ
     is_equal_tailed: bool
+    wants_hdi: bool  # by name; where neither is named, θ gets the HDI and other quantities the equal-tailed interval
 
     def check_on_theta(self) -> None:
         """Refuse a shade or a ROPE that lies wholly outside [0, 1]."""
@@ -79,6 +80,8 @@ def read_options(
         raise InvalidInput(f"xlim={view} has no finite width; give two different numbers, such as (0, 1)")
     if color is not None and not is_color_like(color):
         raise InvalidInput(f'color={reprlib.repr(color)} is not a colour; give one such as "tomato" or "#87ceeb"')
+    is_named = not (isinstance(interval, str) and interval == "auto")
+    is_equal_tailed = is_named and arguments.is_equal_tailed(interval)
     return Options(
         mass=share,
         insist=not automatic,
@@ -88,5 +91,6 @@ def read_options(
         color=color,
         label=None if label is None else one_line(label) or None,
         symbol=_symbol(symbol),
-        is_equal_tailed=arguments.is_equal_tailed(interval),
+        is_equal_tailed=is_equal_tailed,
+        wants_hdi=is_named and not is_equal_tailed,
     )

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from exactbeta.compare import Comparison, Contrast
 from exactbeta.errors import InvalidInput, NoClosedForm
 from exactbeta.exact import free_symbols
-from exactbeta.model import Distribution, Inference, Inferences, Predictive
+from exactbeta.model import Distribution, Inference, Inferences, Predictive, Transform
 from exactbeta.planning import Outcome, Plan, SampleSize
 from exactbeta.plots import figures, intervals, overlays, plans, quantities, theta
 from exactbeta.plots.axes import COLORS
@@ -30,13 +30,13 @@ def _symbols(subject: Any) -> set[Any]:
             return subject.measure.symbols
         case Predictive():
             return subject.measure.symbols | free_symbols([subject.flips])
-        case Contrast() | Plan() | Outcome() | SampleSize():
+        case Contrast() | Transform() | Plan() | Outcome() | SampleSize():
             return set()
         case Comparison():
             return free_symbols([*subject.weights.values(), *subject.probabilities.values()])
     raise InvalidInput(
         f"subject={reprlib.repr(subject)} has no picture; "
-        "give an Inference or Inferences, a Distribution, a Predictive, a Comparison, a contrast, or a Plan"
+        "give an Inference or Inferences, a Distribution, a Predictive, a Comparison, a contrast, a transform, or a Plan"
     )
 
 
@@ -98,6 +98,8 @@ def _picture(subject: Any, panels: int, overlay: bool) -> Callable[..., None]:
             return quantities.predictive
         case Contrast():
             return quantities.contrast
+        case Transform():
+            return quantities.transform
         case Plan():
             return plans.boundaries
         case Outcome():
@@ -119,15 +121,15 @@ def plot(
     color: Any = None,
     label: Any = None,
     symbol: Any = "θ",
-    interval: Any = "hdi",
+    interval: Any = "auto",
 ) -> Any:
-    """Draw an `Inference`, `Inferences`, `Distribution`, `Predictive`, `Comparison`, difference or ratio.
+    """Draw an `Inference`, `Inferences`, `Distribution`, `Predictive`, `Comparison`, `Contrast` or `Transform`.
 
     An inference gives an array of three Axes, or one Axes if `overlay` is set or `ax` is one. Up to 12 inferences give
     an array with an Axes each; more, or one `ax`, give one Axes of intervals. All else gives one. Nothing is shown.
 
     - `mass` is that of the marked region. None marks nothing, and "auto" marks 95% where that is quick.
-    - `interval` is "hdi" or "equal" (equal-tailed). A predictive, difference or ratio always has the equal-tailed one.
+    - `interval` is "hdi" or "equal" (equal-tailed). "auto" is the HDI for θ, and otherwise equal-tailed.
     - `symbol` is written in place of θ.
     - `shade` and `rope` are (lo, hi), with None for an open end. Each is drawn and its probability is written.
     - `xlim` replaces the view, which zooms in on a narrow peak. `label` replaces the name, and `color` the sky blue.

@@ -7,6 +7,7 @@ from exactbeta.exact.kernels.kernel import Kernel, Term, cells, covering, edges
 from exactbeta.exact.kernels.level_sets import Cut, Segment, cut_of, segments, symmetrised
 from exactbeta.exact.kernels.log_moments import LogMoment
 from exactbeta.exact.kernels.logit_series import Restriction
+from exactbeta.exact.kernels.moment_series import ScaledDifference, SeriesMoment
 from exactbeta.exact.kernels.one_peak import Peak, peak_of
 from exactbeta.exact.kernels.polynomials import Polynomial, complex_roots, to_formula, value_at
 from exactbeta.exact.kernels.roots import AreaInverse, Inverse, is_root, solved_by
@@ -14,6 +15,7 @@ from exactbeta.exact.kernels.summit import Summit
 
 __all__ = [
     "AreaInverse", "Cut", "Integral", "Integrand", "Inverse", "Kernel", "LevelSet", "LogMoment", "Peak", "Polynomial",
-    "Restriction", "Segment", "Summit", "Term", "cells", "complex_roots", "covering", "cut_of", "edges", "is_root",
-    "peak_of", "polynomials", "segments", "solved_by", "symmetrised", "to_formula", "value_at",
+    "Restriction", "ScaledDifference", "Segment", "SeriesMoment", "Summit", "Term", "cells", "complex_roots",
+    "covering", "cut_of", "edges", "is_root", "peak_of", "polynomials", "segments", "solved_by", "symmetrised",
+    "to_formula", "value_at",
 ]  # fmt: skip

@@ -87,11 +87,8 @@ class _Secants:
             return False
         shares = [(side * move / gap).mid() for side, move, gap in zip(self.inward, moves, gaps, strict=True)]
         self.closeness = min(max(-magnitude(max(map(abs, shares)) + arb(2) ** -most_bits), 0), most_bits)
-        held = (min(max(share, arb(-1)), arb(0.4)) for share in shares)
-        self.ends = [
-            (u + side * share * gap).mid()
-            for u, side, share, gap in zip(self.ends, self.inward, held, gaps, strict=True)
-        ]
+        held = (min(max(share, arb(-1)), arb(0.4)) * gap for share, gap in zip(shares, gaps, strict=True))
+        self.ends = [(u + side * move).mid() for u, side, move in zip(self.ends, self.inward, held, strict=True)]
         return self.ends == sorted(self.ends) and all(abs(u) < limits.LOG_RANGE for u in self.ends)
 
     def _proof(self, bits: int) -> _Proof | None:

@@ -57,7 +57,7 @@ class Integrand(NamedTuple):
         if len(extremes) == 1:
             return mass, *extremes[0]
         leasts, mosts = zip(*extremes, strict=True)
-        return mass, math.prod(least.max(arb(0)) for least in leasts), math.prod(mosts)
+        return mass, math.prod((least.max(arb(0)) for least in leasts), start=arb(1)), math.prod(mosts, start=arb(1))
 
     def crude(self, low: arb, high: arb) -> tuple[arb, arb, arb]:
         """Bounds, from the measure's mass and the extremes of the factors; and how much of their gap is rounding."""
