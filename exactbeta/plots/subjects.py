@@ -36,7 +36,7 @@ def _symbols(subject: Any) -> set[Any]:
             return free_symbols([*subject.weights.values(), *subject.probabilities.values()])
     raise InvalidInput(
         f"subject={reprlib.repr(subject)} has no picture; "
-        "give an Inference or Inferences, a Distribution, a Predictive, a Comparison, a contrast, a transform, or a Plan"
+        "give an Inference or Inferences, a Distribution, a Predictive, a Comparison, a contrast, a Transform or a Plan"
     )
 
 
