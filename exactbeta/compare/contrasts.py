@@ -13,6 +13,7 @@ from exactbeta.errors import InvalidInput
 from exactbeta.exact import HALF, INFINITY, ONE, ZERO, Exact, is_infinite, is_zero, rough, total
 from exactbeta.lazy import lazy
 from exactbeta.measure import (
+    IDENTITY,
     ODDS,
     SAME,
     UNIT,
@@ -151,7 +152,7 @@ class Quotient(Contrast):
 
     def _product_moment(self, first: Mobius, second: Mobius, order: int) -> Exact:
         """The mean or the variance of first(X) second(Y)."""
-        if is_zero(self._unabsorbed):
+        if any(arm.single and self._absorbs(arm.single, i) for i, arm in enumerate(self.arms)):
             return ZERO
         scales = list(enumerate(map(Scale, (first, second))))
         x_mean, y_mean = (self._arm_moment(arm, scale, 1) for arm, scale in scales)
@@ -163,6 +164,8 @@ class Quotient(Contrast):
     def _from_arms(self, scale: Scale, order: int) -> Exact | None:
         """They do for a line in Z, in 1/Z or in log Z."""
         (top, bottom), link = scale.inner, self.link
+        if scale is IDENTITY:
+            return self._product_moment(link, link.reciprocal(), order)
         if scale.is_affine:
             line, moment = top.times(1 / bottom.shift), self._product_moment(link, link.reciprocal(), order)
         elif scale.outer is None and not bottom.shift:

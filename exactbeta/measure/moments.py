@@ -9,7 +9,7 @@ from exactbeta.exact.kernels import Integral, Integrand, Kernel, LogMoment, Rest
 from exactbeta.measure.measure import Measure
 from exactbeta.measure.overlap import area
 from exactbeta.measure.pieces import Atom, Piece, Slab
-from exactbeta.measure.scales import VARIABLE, Linear, Mobius, Scale
+from exactbeta.measure.scales import UNIT, VARIABLE, Linear, Mobius, Scale
 
 Power = tuple[Linear, Exact]
 
@@ -23,7 +23,8 @@ def mean_on(measure: Measure, scale: Scale) -> Exact:
         return scale.mean(measure.mean)
     inner = scale.inner
     if scale.outer is None:
-        return inner.asymptote + inner.residue * _reciprocal_moment(measure, inner.bottom, ONE)
+        mean = _reciprocal_moment(measure, inner.bottom, ONE)
+        return mean if inner.top is UNIT else inner.asymptote + inner.residue * mean
     return scale.outer.at(measure.expect(lambda piece: _mean_log(piece, inner)))
 
 
@@ -43,6 +44,8 @@ def var_on(measure: Measure, scale: Scale) -> Exact:
 def _reciprocal_moment(measure: Measure, factor: Linear, order: Exact) -> Exact:
     def of(piece: Piece) -> Exact:
         if isinstance(piece, Slab):
+            if factor is VARIABLE and piece.a > order:  # the commonest case, by far
+                return piece.tilted(-order, ZERO)[0]
             _check_pole(piece, factor.root, order)
             return _mean_of_powers(piece, [(factor, -order)])
         if not factor.at(piece.x):

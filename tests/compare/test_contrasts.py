@@ -97,6 +97,17 @@ def test_many_digits():
     assert close(odds_ratio(beta(4, 8), beta(5, 6)).mode().digits(30), mp.findroot(lambda z: mp.diff(f, z), 0.25), 29)
 
 
+@pytest.mark.parametrize("mass", ["1e-4", "0.999999999"])
+def test_extreme_masses(mass):
+    f, (lo, hi) = odds_density(4, 8, 5, 6), (number(x.digits(17)) for x in odds_ratio(beta(4, 8), beta(5, 6)).hdi(mass))
+    assert abs(f(lo) / f(hi) - 1) < 1e-14
+    with mp.workdps(20):
+        assert (
+            abs(mp.quad(lambda u: f(mp.exp(u)) * mp.exp(u), mp.linspace(mp.log(lo), mp.log(hi), 4)) - number(mass))
+            < 1e-14
+        )
+
+
 def test_a_narrow_bump_far_from_the_bulk_is_found():
     x = eb.mixture([(97, beta(30, 70)), (3, beta(9000, 1000))])
     q = difference(x, beta(5000, 5000))

@@ -139,7 +139,8 @@ class LevelSet(Interned):
 
     def _around_peak(self) -> tuple[_Secants, list[Box]] | None:
         centre, spread = Axis(self.curve).bulk()
-        reach = spread * arb(2).sqrt() * ball(self.outside).erfcinv()
+        score = arb(2).sqrt() * ball(self.outside).erfcinv()
+        reach = spread * score.max(arb(0.5))  # a small region closes in from wider ends, which hold the peak
         secants = _Secants(self.curve, self.outside, [(centre - reach).mid(), (centre + reach).mid()])
         proof = secants.run(self._bits)
         return proof and (secants, proof.boxes)

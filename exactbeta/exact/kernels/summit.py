@@ -35,7 +35,8 @@ class Summit(Node):
 
     def _climb(self, bits: int) -> arb:
         """Newton's steps on the log height, with its slope and curvature from three points."""
-        bits = max(bits + min(magnitude(self._spread), 0), 8)
+        if self.curve.is_logarithmic:  # a narrow spread then gives some of the bits; a difference may be as small as it
+            bits = max(bits + min(magnitude(self._spread), 0), 8)
         stride = self._spread
         for _ in range(limits.SECANT_STEPS):
             gap = self._spread * arb(2) ** -self._closeness
