@@ -12,14 +12,17 @@ from itertools import groupby
 
 from exactbeta import limits
 from exactbeta.errors import NoClosedForm, TooLarge
-from exactbeta.exact import Exact, is_zero
+from exactbeta.exact import Exact, is_zero, rough
 from exactbeta.lazy import lazy
 from exactbeta.measure import regions
 from exactbeta.measure.head_count import HeadCount
 from exactbeta.measure.measure import Measure
 from exactbeta.measure.pieces import Atom
 from exactbeta.measure.profile import Interval, highest
+from exactbeta.measure.quantiles import normal_score, rough_std
 from exactbeta.measure.symmetry import is_symmetric
+
+NEWTON_STEPS = 12  # after these, bisection
 
 
 class LikelyCounts:
@@ -81,16 +84,25 @@ class LikelyCounts:
             return [self.count.support()]
         if not self._has_one_peak:
             return _unbroken([k for k, _ in regions.highest_density(self.table, mass)])
-        # The runs are nested, so each lies between the longest that fell short and the shortest that did not.
+        run = self._shortest_run(1 - mass)
+        return [(Exact(run[0]), Exact(run[-1]))]
+
+    def _shortest_run(self, spare: Exact) -> range:
+        """The heaviest runs are nested, so each lies between the longest that fell short and the shortest that held."""
         short, long = range(top := self._start(1, 0, self.n), top), range(self.n + 1)
+        guess, steps = -2 * normal_score(spare / 2) * rough_std(self.count.var()), 0
         while len(long) - len(short) > 1:
-            is_far_apart = len(long) > 8 * (len(short) + 1)
-            length = math.isqrt(len(long) * (len(short) + 1)) if is_far_apart else (len(short) + len(long)) // 2
+            length = (len(short) + len(long)) // 2
+            if steps < NEWTON_STEPS and len(short) <= guess <= len(long):
+                length = min(max(math.ceil(guess), len(short) + 1), len(long) - 1)
             start = self._start(length, max(long.start, short.stop - length), min(short.start, long.stop - length))
             run = range(start, start + length)
             left_out = self.count.tail(Exact(start - 1), upper=False) + self.count.tail(Exact(run[-1]), upper=True)
-            short, long = (short, run) if left_out <= 1 - mass else (run, long)
-        return [(Exact(long[0]), Exact(long[-1]))]
+            short, long = (short, run) if left_out <= spare else (run, long)
+            # Newton's step on the logarithm of what is left out. Each further count takes the chance at the edge.
+            edge = min(self._chance(run[0]), self._chance(run[-1]), key=rough)
+            guess, steps = length + rough(left_out / edge) * (rough(left_out.log()) - rough(spare.log())), steps + 1
+        return long
 
 
 def _unbroken(counts: list[Exact]) -> list[Interval]:
