@@ -12,6 +12,7 @@ PRINTS = {
     "conversion_test.py": "P(B > A)",
     "prevalence_survey.py": "0.13% to 1.89%",
     "vaccine_trial.py": "type I error: 2.1%",
+    "vaccine_efficacy.py": "90.35% to 97.63%",
 }
 
 
