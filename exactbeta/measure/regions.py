@@ -17,7 +17,7 @@ from exactbeta.exact.kernels import (
     covering,
     cut_of,
     peak_of,
-    polynomials,
+    powers,
     symmetrised,
 )
 from exactbeta.exact.kernels import segments as monotone_segments
@@ -77,7 +77,7 @@ def _times(term: Term, factor: Linear) -> list[Term]:
         return [(scale * weight, part) for weight, part in parts if weight]
     root, sign = factor.root.fraction(), 1 if factor.slope > 0 else -1
     whole = -sign * root.numerator, sign * root.denominator
-    return [(scale, Kernel(a, b, lo, hi, polynomials.times(q, whole)))]
+    return [(scale, Kernel(a, b, lo, hi, powers.times(q, whole)))]
 
 
 def directions(measure: Measure) -> list[int]:

@@ -15,8 +15,8 @@ from flint import arb
 from exactbeta import limits
 from exactbeta.errors import TooLarge, Undecided
 from exactbeta.exact.inspection import ball
+from exactbeta.exact.kernels.ball_powers import DOWN, UP
 from exactbeta.exact.kernels.curve import Curve, exactly, measured
-from exactbeta.exact.kernels.enclosures import DOWN, UP
 from exactbeta.exact.special import magnitude
 
 Box = tuple[arb, arb]
