@@ -350,7 +350,7 @@ def test_names_that_print_alike_are_one():
     assert verdicts((alpha, 1, True), (letter, 1, False), (letter, 2, True)) == ("given", "proved", "refuted")
     density = sympy.Function("P")(theta), 2 * theta, True
     assert verdicts(density, (name("P(θ)"), 2 * theta, False), (name("P(θ)"), theta, True))[1:] == ("proved", "refuted")
-    assert verdicts(density, (name("P(D)"), 1, True), (name("P(1/2)"), 7, True))[1:] == ("given", "refuted")
+    assert verdicts(density, (name("P(D)"), 1, True), (name("P(1/2)"), 7, True))[1:] == ("given", "undecided")
     assert verdict(sympy.Function("B")(2, 3), Rational(1, 12)) == "proved"
     for lhs in (
         sympy.Function("B")(a, b),
@@ -586,3 +586,27 @@ def test_no_verdict_rests_on_the_logarithm_of_zero_or_an_argument_off_the_real_l
     limit = sympy.floor(sqrt(sympy.Symbol("m", integer=True)))
     assert verdict(sympy.log(theta), guarded) != "refuted" == verdict(sympy.log(theta), 2 * guarded)
     assert verdict((1 + x) * angle, angle + x * angle) == verdict(Sum(1, (k, 1, limit)), limit) == "undecided"
+
+
+def test_towers_of_powers_do_not_cancel_in_the_chain_rule():
+    difference = f(x + (a**b) ** c) - f(x + a ** (b**c))
+    assert verdict(Derivative(difference, x), 0) == verdict(Integral(1, x), x + difference) == "undecided"
+
+
+def test_a_constant_of_integration_does_not_vary():
+    assert verdict(Integral(x, x), x**2 / 2 + c) == "proved"
+    assert verdict(Integral(x, x), x**2 / 2 + sympy.Symbol("g(x)")) == "undecided"
+    assert Derivation([Step(Integral(x, x), x**2 / 2 + c, "", where=[sympy.Eq(c, x)])]).check()[-1] == "undecided"
+
+
+@pytest.mark.parametrize(("name", "value"), [("f(x)", x**2), ("f(2)", 4), ("B(a, b)", sympy.beta(a, b)), ("2a", 2 * a)])
+def test_a_symbol_that_prints_as_a_formula_refutes_nothing(name, value):
+    steps = [Step(f(x), x**2, "", given=True), Step(sympy.Symbol(name), value, ""), Step(sympy.Symbol("P(D)"), 2, "")]
+    assert list(Derivation(steps).check()) == ["given", "undecided", "refuted"]
+
+
+@pytest.mark.parametrize(("argument", "expected"), [(1, "proved"), (-1, "undecided")])
+def test_an_integral_or_an_empty_product_has_a_value_only_where_its_constants_do(argument, expected):
+    first, second = (area(sympy.exp(u**2 + f(argument)), variable=u) for u in (x, t))
+    for sides in ((first, second), (Product(f(argument), (k, 1, 0)), 1)):
+        assert Derivation([Step(f(x), x, "", given=True, where=[x > 0]), Step(*sides, "")]).check()[-1] == expected

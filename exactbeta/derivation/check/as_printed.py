@@ -124,6 +124,12 @@ def can_be_defined(part: Any, known: set[Hashable]) -> bool:
     return not (f"{head}(·)" in known and is_value(match[0]))
 
 
+def reads_as_a_formula(part: Any, known: set[Hashable]) -> bool:
+    """Whether this is a symbol that prints as if it had a value of its own, such as 2a, B(a, b) or a known f(2)."""
+    is_named = part.is_Symbol and not part.is_Dummy
+    return is_named and re.search(r"^\d|[(+*/^!-]", part.name) is not None and not can_be_defined(part, known)
+
+
 def read_relations(where: Any) -> tuple[Any, ...]:
     """One sympy relation or several. One that assumptions have already settled is left out."""
     relations = tuple(where) if isinstance(where, list | tuple | set) else (where,)

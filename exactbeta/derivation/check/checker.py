@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 import sympy
 
-from exactbeta.derivation.check.as_printed import as_meant, hides, name_of, rounded_float
+from exactbeta.derivation.check.as_printed import as_meant, hides, name_of, reads_as_a_formula, rounded_float
 from exactbeta.derivation.check.closed_forms import Closer
 from exactbeta.derivation.check.counterexamples import divisors_in_series, evaluable, is_evaluable, may_refute
 from exactbeta.derivation.check.definitions import OUT_OF_REACH, Definitions, parameter_of
@@ -119,12 +119,18 @@ class _Judge:
                 sides = tuple(map(self.definitions.put_in, (lhs, rhs)))
                 self._check_variable(x, lhs, given, sympy.Tuple(lhs, rhs, *sides))
             else:
-                sides = _differentiated_if_indefinite(lhs, rhs, self.definitions)
+                sides = _differentiated_if_indefinite(lhs, rhs, where, self.definitions)
             lhs, rhs, *where = unified(*sides, *map(self.definitions.put_in, where))
             if (rounded := rounded_float(lhs, rhs, *where)) is not None:
                 return Finding("undecided", rounded=rounded)
-            return self.proportional(lhs, rhs, where, x) if proportional else self._judged(lhs, rhs, where)
+            finding = self.proportional(lhs, rhs, where, x) if proportional else self._judged(lhs, rhs, where)
+            if finding.verdict != "refuted" or not self._has_disguised_formula(lhs, rhs):
+                return finding
         return Finding("undecided")
+
+    def _has_disguised_formula(self, *sides: Any) -> bool:
+        """A counterexample gives every symbol a value, which one that prints as a formula is not free to take."""
+        return any(reads_as_a_formula(part, self.definitions.mentioned) for part in parts(*sides))
 
     def _check_variable(self, x: Any, lhs: Any, given: bool, forms: Any) -> None:
         """Refuse a proportion that may have been meant in another variable, as everything else is a constant."""
@@ -215,7 +221,9 @@ def _judge_closed(lhs: Any, rhs: Any, proof: Proof, claims: Callable[[], list[Cl
     return Finding("proved" if proved else "undecided")
 
 
-def _differentiated_if_indefinite(lhs: Any, rhs: Any, definitions: Definitions) -> tuple[Any, ...]:
+def _differentiated_if_indefinite(
+    lhs: Any, rhs: Any, where: Sequence[Any], definitions: Definitions
+) -> tuple[Any, ...]:
     """The sides with the definitions put in. ∫ f dx = F says that f is the derivative of F, whatever F's value."""
     for one, other in ((lhs, rhs), (rhs, lhs)):
         if isinstance(one, sympy.Integral) and len(one.args) == 2 and len(one.args[1]) == 1:
@@ -223,7 +231,8 @@ def _differentiated_if_indefinite(lhs: Any, rhs: Any, definitions: Definitions) 
             integrand, (x,) = integral.args
             varying = [term for term in sympy.Add.make_args(primitive) if x in parts(term)]
             constants = [term for term in sympy.Add.make_args(primitive) if term not in varying]
-            is_arbitrary = all(is_plain(term) and term not in parts(*varying, integrand) for term in constants)
+            taken = set(map(name_of, parts(*varying, integrand, *map(definitions.put_in, where))))
+            is_arbitrary = all(is_plain(term) and name_of(term) not in taken for term in constants)
             if not is_arbitrary or judge(integrand, sympy.S.Zero).verdict == "proved" or not varying:
                 raise Unprovable
             return integrand, derivative(primitive, x)

@@ -4,7 +4,9 @@ import math
 from typing import Any
 
 import sympy
+from sympy.core.function import AppliedUndef
 
+from exactbeta.derivation.check.as_printed import hides
 from exactbeta.derivation.check.dropped_parts import keeping
 from exactbeta.errors import Unprovable
 from exactbeta.exact.proof import degree
@@ -33,6 +35,8 @@ def derivative(expr: Any, *variables: Any) -> Any:
     symbols = {part for part in parts(*orders) if part.is_Symbol}
     if any(not symbols.isdisjoint(parts(part)) and not _is_smooth(part, symbols) for part in parts(expr)):
         raise Unprovable
+    if any(hides(part, symbol) for part in parts(expr) for symbol in symbols):
+        raise Unprovable
     # sympy would simplify by the symbols' assumptions, which other steps may not share.
     plain = {part: sympy.Dummy(part.name) for part in parts(expr, *orders) if isinstance(part, sympy.Symbol)}
     back = {new: old for old, new in plain.items()}
@@ -47,6 +51,14 @@ def _held(part: Any) -> Any:
     return part if is_safe else Power(*part.args)
 
 
+def _told_apart(expr: Any) -> Any:
+    """In the chain rule, sympy knows the argument of an unknown function by its text."""
+    arguments = {arg for part in parts(expr) if isinstance(part, AppliedUndef) for arg in part.args}
+    if len(set(map(str, arguments))) < len(arguments):
+        raise Unprovable
+    return expr
+
+
 def _differentiated(expr: Any, *orders: Any) -> Any:
     """One order at a time, since each may multiply the length."""
     work = 0
@@ -55,7 +67,7 @@ def _differentiated(expr: Any, *orders: Any) -> Any:
         if not count.is_Integer:
             raise Unprovable
         for _ in range(count):
-            expr = sympy.diff(rewritten(expr, _held), variable)
+            expr = sympy.diff(_told_apart(rewritten(expr, _held)), variable)
             work += sum(1 for _ in parts(expr))
             if work > DERIVATIVE_NODES:
                 raise Unprovable

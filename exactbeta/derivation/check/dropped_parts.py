@@ -20,6 +20,13 @@ def keeping(result: Any, *operands: Any) -> Any:
     return plus([result, *(times(ZERO, x) for x in unread + limited)]) if unread or limited else result
 
 
+def keeping_fixed(result: Any, x: Any, *operands: Any) -> Any:
+    """The result of a rule in x, with a value only where the operands' parts that are free of x have one."""
+    fixed = [part for part in always_taken(*operands) if x not in parts(part)]
+    kept = keeping(ZERO, *fixed)
+    return result if kept == ZERO else plus([result, kept])
+
+
 def _has_a_range(part: Any) -> bool:
     if part.is_Pow and part.exp.is_negative:
         return not Facts().is_nonzero(part.base)

@@ -7,11 +7,11 @@ from typing import Any
 import sympy
 
 from exactbeta.derivation.check.by_parts import elementary, need_bounded, need_integrable
-from exactbeta.derivation.check.dropped_parts import keeping
+from exactbeta.derivation.check.dropped_parts import keeping_fixed
 from exactbeta.derivation.check.euler import integrated
 from exactbeta.derivation.check.scope import Scope
 from exactbeta.errors import Unprovable
-from exactbeta.exact.proof import SUMMED_DEGREE, Convergent, always_taken, degree
+from exactbeta.exact.proof import SUMMED_DEGREE, Convergent, degree
 from exactbeta.exact.unevaluated import (
     ONE,
     ZERO,
@@ -68,7 +68,7 @@ def _unevaluated(kind: Any, factors: list[Any], x: Any, lo: Any, hi: Any) -> Any
     taken = set(parts(*factors))
     bound = next(bound for bound in map(_bound, counting()) if bound not in taken)
     whole = limited(kind, sympy.Mul(*(replaced(factor, {x: bound}) for factor in factors)), (bound, lo, hi))
-    return whole if kind is sympy.Sum else Convergent(whole)
+    return whole if kind is sympy.Sum else keeping_fixed(Convergent(whole), x, *factors)
 
 
 def _integral(body: Any, x: Any, lo: Any, hi: Any, scope: Scope) -> Any:
@@ -78,8 +78,7 @@ def _integral(body: Any, x: Any, lo: Any, hi: Any, scope: Scope) -> Any:
     with scope.attempt():
         if contains(times(*varying), sympy.Piecewise):
             raise Unprovable
-        fixed = [part for part in always_taken(*varying) if x not in parts(part)]
-        return times(*constants, keeping(elementary(varying, x, lo, hi, scope), *fixed))
+        return times(*constants, keeping_fixed(elementary(varying, x, lo, hi, scope), x, *varying))
     return _linear(sympy.Integral, body, x, lo, hi, scope)
 
 
@@ -150,7 +149,9 @@ def _binomial_sum(factors: list[Any], k: Any, n: Any, scope: Scope) -> Any:
 
 def _product(body: Any, k: Any, first: Any, last: Any, scope: Scope) -> Any:
     count = last - first + 1
-    if count.is_Integer and 0 <= count <= WRITTEN_OUT:
+    if count == 0:
+        return keeping_fixed(ONE, k, body)
+    if count.is_Integer and 0 < count <= WRITTEN_OUT:
         return times(*(replaced(body, {k: first + i}) for i in range(count)))
     if count.is_number and not (count.is_Integer and count > 0):
         raise Unprovable

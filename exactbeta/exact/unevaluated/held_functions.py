@@ -3,6 +3,7 @@
 from typing import Any, cast
 
 import sympy
+from sympy.printing.precedence import PRECEDENCE
 
 
 def beta_formula(a: sympy.Expr, b: sympy.Expr) -> sympy.Expr:
@@ -14,6 +15,7 @@ class Power(sympy.Function):
     """A power that sympy must neither work out, as the result may have too many digits, nor cancel."""
 
     is_commutative = True
+    precedence = PRECEDENCE["Pow"]
 
     def _eval_is_positive(self) -> bool | None:
         return self.args[0].is_positive or None
