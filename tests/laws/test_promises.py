@@ -168,9 +168,9 @@ def meanwhile(work):
 
 
 def exceedance(k):
-    """P(X > Y) as an integral, for X ~ beta(a, 1) and Y ~ beta(b, 1), and its value a/(a + b)."""
+    """P(X > 8Y) as an integral, for X ~ beta(a, 1) and Y ~ beta(b, 1), and its value a/(a + b)/8^b."""
     a, b = Fraction(2 * k + 1, 2), Fraction(7, 3)
-    return eb.prob_greater(eb.beta(a, 1), eb.beta(b, 1)), a / (a + b)
+    return eb.ratio(eb.beta(a, 1), eb.beta(b, 1)).sf(8), a / (a + b) / 128
 
 
 @pytest.mark.parametrize(("setting", "value"), [("cap", 4), ("cap", 300), ("prec", 12)])
