@@ -231,3 +231,13 @@ def test_places_are_whole():
 
 def test_a_root_of_high_degree_is_shown_without_being_factored():
     assert str(eb.beta(1, "0.999999").ppf(0.05)).endswith(f"≈ {1 - 0.95 ** (1 / 0.999999):#.10g}")
+
+
+def test_a_fraction_of_millions_of_digits_hashes_as_its_float():
+    tail = eb.beta(10**6, 3 * 10**6).cdf("1/4")
+    assert hash(tail) == hash(float(tail))
+
+
+def test_digits_that_a_tail_cannot_reach_are_refused():
+    with pytest.raises(eb.TooLarge, match="ask for fewer"):
+        eb.beta(10**6 + 0.5, 3 * 10**6).cdf("0.2501").digits(10**5)

@@ -134,3 +134,11 @@ def test_impossible_requests_say_what_is_possible(call, message):
 def test_quantiles_past_the_limits_are_refused(x):
     with pytest.raises(eb.TooLarge):
         eb.beta_from_quantiles({0.1: 0.3, 0.9: x})
+
+
+def test_thirty_rounds_of_refitting_a_beta_add_up_the_counts():
+    belief = eb.beta(2, 3)
+    for _ in range(30):
+        updated = eb.infer(belief, heads=3, tails=4).posterior
+        belief = eb.beta_from_mean(updated.mean(), std=updated.std())
+    assert belief == eb.beta(2 + 90, 3 + 120)
