@@ -56,8 +56,8 @@ def test_pdf(race, kind, flips, points, where):
         f"pdf, {kind}, {flips} flips, {points} points {'in the bulk' if where == 'bulk' else 'over [0, 1]'}",
         asked(kind, "pdf"),
         data(flips, points, where),
-        peer=of_beta(lambda a, b, x: stats.beta(a, b).pdf(x)),
-        peer_name="frozen scipy.stats.beta",
+        peer=of_beta(lambda a, b, x: np.exp((a - 1) * np.log(x) + (b - 1) * np.log1p(-x) - special.betaln(a, b))),
+        peer_name="exp of logarithms in NumPy",
         goal="5x" if (kind, points) == ("decimal", "10^6") else "",
     )
 

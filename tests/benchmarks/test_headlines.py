@@ -6,7 +6,7 @@ from fractions import Fraction
 import mpmath
 import sympy
 from flint import fmpq, fmpz
-from scipy import integrate, optimize, special, stats
+from scipy import integrate, optimize, special
 
 import exactbeta as eb
 
@@ -75,11 +75,11 @@ def test_floats(race):
         return float(result.evidence), float(result.posterior.mean())
 
     def peer(z, f):
-        return special.beta(3 + z, 3 + f) / special.beta(3, 3), stats.beta(3 + z, 3 + f).mean()
+        return special.beta(3 + z, 3 + f) / special.beta(3, 3), (3 + z) / (6 + z + f)
 
     for flips in (40, 1000):
         job = f"infer, float evidence and mean, {flips:,} flips"
-        race(job, ours, data(flips), peer=peer, peer_name="`scipy.special`, frozen `stats.beta`", goal="2x")
+        race(job, ours, data(flips), peer=peer, peer_name="`scipy.special.beta`", goal="2x")
 
 
 def test_digits_of_evidence(race):
@@ -120,15 +120,17 @@ def test_quantile(race):
 
 def test_hdi(race):
     def peer(a, b):
-        d = stats.beta(a, b)
-        (tail,) = optimize.fmin(lambda p: d.ppf(0.95 + p) - d.ppf(p), 0.025, ftol=1e-8, disp=False)
-        return d.ppf([tail, 0.95 + tail])
+        def width(p):
+            return special.betaincinv(a, b, 0.95 + p) - special.betaincinv(a, b, p)
+
+        tail = optimize.minimize_scalar(width, bounds=(0, 0.05), method="bounded", options={"xatol": 1e-10}).x
+        return special.betaincinv(a, b, [tail, 0.95 + tail])
 
     def ours(a, b):
         return [float(end) for end in eb.beta(a, b).hdi(0.95)]
 
     job = "certified float HDI near beta(13, 33)"
-    race(job, ours, data(46, 0.28), peer=peer, peer_name="`scipy.optimize.fmin` over `ppf`", goal="2x")
+    race(job, ours, data(46, 0.28), peer=peer, peer_name="`minimize_scalar` over `betaincinv`", goal="2x")
     race("20-digit HDI, 10^9 flips", lambda *d: [x.digits(20) for x in eb.beta(*d).hdi()], data(10**9), goal="2 s")
 
 
@@ -183,10 +185,14 @@ def test_prob_greater_fraction(race):
         return Fraction(math.factorial(p - 1) * math.factorial(q - 1), math.factorial(p + q - 1))
 
     def peer(a, b, c, d):
-        return sum(beta(a + i, b + d) / ((d + i) * beta(1 + i, d)) for i in range(c)) / beta(a, b)
+        term, total = beta(a, b + d) / beta(a, b), 0
+        for i in range(c):
+            total += term
+            term *= Fraction((a + i) * (d + i), (a + b + d + i) * (i + 1))
+        return total
 
     job = "fraction P(B > A), whole shapes, 10^4 an arm"
-    race(job, ours, two_arms(10**4), peer=peer, peer_name="sum of `Fraction`s", goal="1,000x")
+    race(job, ours, two_arms(10**4), peer=peer, peer_name="a recurrence in `Fraction`s", goal="1,000x")
 
 
 def test_lift(race):
