@@ -79,7 +79,8 @@ class DifferenceContrast(Contrast):
         return mean + score * std, std / 64
 
     def _is_log_concave(self, slab: Slab) -> bool:
-        return slab.q == (1,) and slab.a >= 1 and slab.b >= 1
+        has_only_lines = len(slab.rest) <= 2 and all(factor.degree == 1 for factor, _ in slab.factors)
+        return has_only_lines and slab.a >= 1 and slab.b >= 1
 
     def _tilt(self, k: int) -> tuple[Exact, Exact]:
         return ZERO, ZERO

@@ -61,9 +61,9 @@ def _check_pole(slab: Slab, pole: Exact, order: Exact) -> None:
     if pole in (ZERO, ONE):
         name, shape = ("b", slab.b) if pole else ("a", slab.a)
         if shape <= order:
-            raise Diverges(f"there is a pole at θ = {pole}, where the shape {name} = {shape} is not above {order}")
+            raise Diverges(f"it divides by zero at θ = {pole}, where the shape {name} = {shape} is not above {order}")
     elif slab.at(pole):
-        raise Diverges(f"there is a pole at θ = {pole}, where the density is positive")
+        raise Diverges(f"it divides by zero at θ = {pole}, where the density is positive")
     else:
         raise Undecided(f"no moment is settled where the density vanishes at the pole θ = {pole}; ask for median()")
 

@@ -58,7 +58,7 @@ def _with_betas(n: int, counts: range, record: Record) -> Shape:
     bits = sum(_bits_a_step(rate, n) for rate in rates) + forms.height(true, false)
     advice = "give sensitivity and specificity as numbers"
     if any(len(rate) == 2 and _bits_a_step(rate, n) > 8 for rate in rates):
-        advice += ", or round their betas' shapes to whole numbers"
+        advice += ", or round their betas' shapes to two decimals or fewer"
     _check_sum(n * max(true.degree, 1), bits * len(counts), advice)
     return forms.composed(forms.averaged(n, counts, *rates), true, false).shape()
 

@@ -4,6 +4,7 @@ import math
 from fractions import Fraction
 
 import pytest
+from scipy import integrate
 from sympy import log
 
 import exactbeta as eb
@@ -157,3 +158,20 @@ def test_moments_of_a_difference_on_another_scale(expr, g):
     q, points = difference(UNIFORM.truncate(0.6, 1), UNIFORM.truncate(0, 0.4)), [number(x) for x in (0.2, 0.6, 1)]
     first, second = (mp.quad(lambda z, k=k: g(z) ** k * (2.5 - abs(z - points[1]) * 6.25), points) for k in (1, 2))
     assert close(q.transform(expr).mean(), first, 45) and close(q.transform(expr).var(), second - first**2, 45)
+
+
+def test_the_region_of_a_difference_between_two_imperfect_tests():
+    counts = [(40, 160), (18, 132)]
+    x, y = (eb.infer(UNIFORM, heads=z, tails=f, sensitivity=0.9, specificity=0.95).posterior for z, f in counts)
+    lo, hi = map(float, difference(x, y).hdi(0.95))
+
+    def kernel(t, z, f):
+        return (0.05 + 0.85 * t) ** z * (0.95 - 0.85 * t) ** f
+
+    def height(shift):
+        ends = max(0, -shift), min(1, 1 - shift)
+        return integrate.quad(lambda t: kernel(t + shift, *counts[0]) * kernel(t, *counts[1]), *ends, epsabs=0)[0]
+
+    whole = math.prod(integrate.quad(kernel, 0, 1, args=pair, epsabs=0)[0] for pair in counts)
+    assert height(lo) == pytest.approx(height(hi), rel=1e-8, abs=0)
+    assert integrate.quad(height, lo, hi, epsabs=0)[0] / whole == pytest.approx(0.95, rel=1e-8)

@@ -109,7 +109,7 @@ class IndirectUpdate(Update):
             worked = self._every_step()
             if "undecided" not in worked.check():
                 return worked
-        raise TooLarge(f"this solution's sum of {terms:,} terms is too long to check; ask for it with brief=True")
+        raise TooLarge(f"this solution's sum of {terms:,} terms is too long to check; ask for brief=True (--brief)")
 
     def _every_step(self) -> Derivation:
         writer, prior, (term,) = self.writer, self.prior, self.prior.terms
