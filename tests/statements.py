@@ -7,6 +7,7 @@ for some assumptions and false for others, often only at an edge.
 import random
 import sys
 from collections import Counter
+from contextlib import suppress
 from fractions import Fraction
 
 import sympy
@@ -213,6 +214,14 @@ def points(sides, chance, count):
         yield {name: shared if shared in values else chance.choice(values) for name, values in allowed.items()}
 
 
+def has_gamma_out_of_range(sides, point):
+    symbols = sides[0].free_symbols | sides[1].free_symbols
+    arguments = [part.args[0] for side in sides for part in side.atoms(sympy.gamma)]
+    with suppress(Exempt, Unsure, Infinite, OverflowError):
+        return any(real(value(x, point)) < 0 for x in arguments if x.free_symbols <= symbols)
+    return False
+
+
 def agree(sides, point):
     """Whether the sides are finite and equal; None where the point is exempt or the numerics can't tell."""
     found, is_infinite = [], False
@@ -224,15 +233,10 @@ def agree(sides, point):
         except Infinite:
             is_infinite = True
     has_integral = any(side.has(Integral) for side in sides)
+    if has_integral and has_gamma_out_of_range(sides, point):  # its range may be what makes the integral converge
+        return None
     if is_infinite:
-        gammas = [part.args[0] for side in sides for part in side.atoms(sympy.gamma)] if has_integral else []
-        return (
-            None
-            if any(
-                value(x, point) < 0 for x in gammas if x.free_symbols <= sides[0].free_symbols | sides[1].free_symbols
-            )
-            else False
-        )
+        return False
     tolerance = 1e-4 if has_integral else 1e-12
     return abs(found[0] - found[1]) <= tolerance * (1 + abs(found[0]) + abs(found[1]))
 

@@ -32,7 +32,7 @@ def _check_one_spread(example: str, mass: Any, **spreads: Any) -> None:
 def _range(between: Any) -> tuple[Exact, Exact]:
     if not arguments.is_array(between) or len(between) != 2:
         raise InvalidInput(f"between must be a pair like (0.75, 1), not {reprlib.repr(between)}")
-    lo, hi = between
+    lo, hi = (end if given is None else given for given, end in zip(between, (0, 1), strict=True))
     lo = arguments.probability(arguments.numeric(lo, "lo"), "lo")
     hi = arguments.probability(arguments.numeric(hi, "hi"), "hi")
     if lo >= hi:

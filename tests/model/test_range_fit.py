@@ -174,3 +174,8 @@ def test_symbols_are_refused():
 def test_ranges_past_the_limits_are_refused(digits):
     with pytest.raises(eb.TooLarge, match="less extreme range"):
         eb.beta_from_mean(0.5, between=(0.4, Fraction(1, 2) + Fraction(1, 10**digits)), mass=0.9)
+
+
+def test_none_is_an_open_end():
+    assert eb.beta_from_mean("2/3", between=(0.5, None), mass=0.75) == eb.beta(2, 1)
+    assert eb.beta_from_mean("1/3", between=(None, 0.5), mass=0.75) == eb.beta(1, 2)
