@@ -1,7 +1,8 @@
 """What the difference, the ratio and the odds ratio of two independent proportions share."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, product
 from typing import Any, ClassVar, Self
 
@@ -12,9 +13,18 @@ from exactbeta import limits
 from exactbeta.compare.convolution import Convolution
 from exactbeta.compare.exceedance import above, tied
 from exactbeta.errors import NoClosedForm, TooLarge
-from exactbeta.exact import ONE, ZERO, Exact, distinct, dot, is_infinite, is_zero, same, total
-from exactbeta.exact.kernels import Integral, Inverse, Kernel, Term, powers
-from exactbeta.floats import rescaled
+from exactbeta.exact import ONE, ZERO, Exact, distinct, dot, is_infinite, is_zero, rough, same, total
+from exactbeta.exact.kernels import (
+    FOURIER_SHAPES,
+    FourierInverse,
+    FourierSeries,
+    Integral,
+    Inverse,
+    Kernel,
+    Term,
+    powers,
+)
+from exactbeta.floats import FloatContrast, Floats, contrast_quantiles, rescaled
 from exactbeta.lazy import lazy
 from exactbeta.measure import (
     IDENTITY,
@@ -195,6 +205,11 @@ class Contrast(Transformable):
         atoms = (self._combine(x, y) for x, y in product(*(arm.atoms.points for arm in self.arms)))
         return distinct(chain(*self._spans, atoms, self._ends, [] if self._outside(self.neutral) else [self.neutral]))
 
+    def corners(self, most: int) -> list[Exact]:
+        """Where the density may jump or have a pole: a break of one arm meets one of the other, up to so many an arm."""
+        xs, ys = (_landmarks(arm, most) for arm in self.arms)
+        return distinct(self._combine(x, y) for x, y in product(xs, ys))
+
     def _across_gap(self, x: Exact) -> Exact | None:
         return across_gap(self._profile(IDENTITY).region(ONE), x)
 
@@ -208,10 +223,46 @@ class Contrast(Transformable):
 
     def _root(self, p: Exact, lo: Exact, hi: Exact) -> Exact:
         """The quantile, which lies strictly between these two neighbouring breaks."""
-        equation = Inverse(*quantiles.smaller_tail(self, p), lo, hi).near(*self._guess(quantiles.normal_score(p)))
+        tail = quantiles.smaller_tail(self, p)
+        equation = FourierInverse(*tail, lo, hi, self._series) if self._series else Inverse(*tail, lo, hi)
+        equation.near(*self._first_guess(p))
         if self.x.measure.slabs and self.y.measure.slabs:
             equation.ceiling = Integral.ceiling
         return equation.root()
+
+    @lazy
+    def _series(self) -> FourierSeries | None:
+        """The CDF as a series, where both arms are betas that are peaked enough."""
+        shapes = [shape for arm in self.arms if arm.beta for shape in (arm.beta.a, arm.beta.b)]
+        if len(shapes) < 4 or not all(FOURIER_SHAPES[0] <= shape <= FOURIER_SHAPES[1] for shape in shapes):
+            return None
+        return FourierSeries(self.kind, *shapes)
+
+    def _first_guess(self, p: Exact) -> tuple[float, float]:
+        """The quantile in floats where that saves integrals, and about how wrong the guess may be."""
+        guess, spread = self._guess(quantiles.normal_score(p))
+        tail = min(rough(p), rough(1 - p))
+        if self._series and self._series.is_sharp and tail > 1e-6:
+            return guess, spread
+        with np.errstate(all="ignore"):
+            (close,) = self._float_quantiles(p > 0.5, np.array([tail]))
+        return (guess, spread) if np.isnan(close) else (close, 1e-10 * min(spread, abs(close)) + 1e-15 * abs(close))
+
+    # Arrays
+
+    @lazy
+    def _floats(self) -> FloatContrast:
+        return FloatContrast(*self.arms, self.kind)
+
+    def _float_quantiles(self, upper: bool, p: Floats) -> Floats:
+        if not any(arm.slabs for arm in self.arms):
+            return np.full(len(p), np.nan)
+        return contrast_quantiles(self._floats, self._bulk(), upper, p)
+
+    def _on_floats(self, name: str) -> Callable[..., Floats] | None:
+        if name in ("ppf", "isf"):
+            return partial(self._float_quantiles, name == "isf")
+        return None if name == "pmf" else getattr(self._floats, name)
 
     # Moments
 
@@ -295,6 +346,14 @@ class Contrast(Transformable):
 
 def _intervals(measure: Measure) -> list[Interval]:
     return [(t, t) for t in measure.atoms.points] + joined([(slab.lo, slab.hi) for _, slab in measure.slabs])
+
+
+def _landmarks(measure: Measure, most: int) -> list[Exact]:
+    """The breaks; of too many, the two outermost and the heaviest atoms."""
+    if len(measure.breaks) <= most:
+        return measure.breaks
+    heaviest = sorted(measure.atoms, key=lambda atom: -rough(atom[1]))[: most - 2]
+    return [measure.breaks[0], measure.breaks[-1], *(x for x, _ in heaviest)]
 
 
 def _product_area(first: Term, second: Term) -> Exact:

@@ -3,6 +3,8 @@
 from exactbeta.floats import parse_arrays, sweeps
 from exactbeta.floats.arrays import in_blocks
 from exactbeta.floats.cdf import FloatMeasure
+from exactbeta.floats.contrast_quantiles import contrast_quantiles
+from exactbeta.floats.contrasts import FloatContrast
 from exactbeta.floats.conversion import (
     Floats,
     at_binary_values,
@@ -23,7 +25,8 @@ from exactbeta.floats.quantiles import Quantiles
 from exactbeta.floats.scales import rescaled
 
 __all__ = [
-    "Curve", "Evaluate", "FloatCounts", "FloatMeasure", "Floats", "Quantiles", "at_binary_values", "draw", "each",
-    "fits", "from_mpf", "in_blocks", "is_missing", "is_narrow", "log_choices", "log_powers", "nearest", "parse_arrays",
-    "read_beside", "read_generator", "read_narrow", "rescaled", "sweeps", "to_mpf",
+    "Curve", "Evaluate", "FloatContrast", "FloatCounts", "FloatMeasure", "Floats", "Quantiles", "at_binary_values",
+    "contrast_quantiles", "draw", "each", "fits", "from_mpf", "in_blocks", "is_missing", "is_narrow", "log_choices",
+    "log_powers", "nearest", "parse_arrays", "read_beside", "read_generator", "read_narrow", "rescaled", "sweeps",
+    "to_mpf",
 ]  # fmt: skip

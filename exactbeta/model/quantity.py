@@ -28,7 +28,7 @@ from exactbeta.exact import (
     requiring,
     with_cases,
 )
-from exactbeta.floats import each, parse_arrays, read_generator
+from exactbeta.floats import Floats, each, parse_arrays, read_generator, read_narrow
 from exactbeta.lazy import lazy
 from exactbeta.measure import IDENTITY, Diverges, Interval, Scale
 from exactbeta.model import arguments
@@ -100,7 +100,11 @@ class Quantity:
     def _function(self, name: str) -> Callable[..., Any]:
         """A question on arrays."""
         arrays = {"prob": ("lo", "hi"), "ppf": ("p",), "isf": ("p",)}.get(name, ("x",))
-        return exactly_on_arrays(getattr(self, name), *arrays)
+        return exactly_on_arrays(getattr(self, name), *arrays, quick=self._on_floats(name))
+
+    def _on_floats(self, name: str) -> Callable[..., Floats] | None:
+        """The same on flat arrays of floats, with NaN where those are not to be trusted."""
+        return None
 
     @lazy
     def _functions(self) -> dict[str, Callable[..., Any]]:
@@ -275,12 +279,19 @@ def _again(quantity: Quantity, name: str, points: tuple[Exact, ...], values: Bin
     return getattr(quantity._bound(values), name)(*(put_in(point, values) for point in points))
 
 
-def exactly_on_arrays(question: Callable[..., Exact], *names: str) -> Callable[..., Any]:
-    """A question on arrays that has no float route: each answer is certified, and then rounded."""
+def exactly_on_arrays(
+    question: Callable[..., Exact], *names: str, quick: Callable[..., Floats] | None = None
+) -> Callable[..., Any]:
+    """A question on arrays. Each answer that the `quick` route does not give is certified, and then rounded."""
 
     def function(*arrays: Any) -> Any:
         points = [parse_arrays.floats(array, name) for array, name in zip(arrays, names, strict=True)]
         shape = parse_arrays.common_shape(points, names)
-        return each(question, *(np.broadcast_to(array, shape).ravel() for array in points)).reshape(shape)
+        flat = [np.broadcast_to(array, shape).ravel() for array in points]
+        with np.errstate(all="ignore"):
+            answers = quick(*map(read_narrow, flat)) if quick else np.full(len(flat[0]), np.nan)
+        unsure = np.isnan(answers)
+        answers[unsure] = each(question, *(array[unsure] for array in flat))
+        return answers.reshape(shape)
 
     return function

@@ -32,17 +32,13 @@ def _none() -> Floats:
 
 @dataclass(frozen=True)
 class Shape:
-    """A curve through (x, y), which is unbounded at `poles`, and stems of height `masses` at `points`.
-
-    Near a pole, a distribution's curve goes as distance^(order - 1).
-    """
+    """A curve through (x, y), which is unbounded at `poles`, and stems of height `masses` at `points`."""
 
     x: Floats = field(default_factory=_none)
     y: Floats = field(default_factory=_none)
     points: Floats = field(default_factory=_none)
     masses: Floats = field(default_factory=_none)
     poles: Floats = field(default_factory=_none)
-    orders: Floats = field(default_factory=_none)
 
     @property
     def area(self) -> float:
@@ -103,6 +99,11 @@ def _steep(slabs: Iterable[Slab], end: int) -> list[tuple[float, float]]:
     return [(rough(shape), _peak(slab)[1]) for slab, shape, edge in sides if shape < 1 and edge == end]
 
 
+def pole_order(measure: Measure, end: int) -> float:
+    """Near this end of [0, 1] the density goes as distance^(order - 1). It is 1 where there is no pole."""
+    return min((shape for shape, _ in _steep(_visible(measure), end)), default=1)
+
+
 def _towards(end: int, steep: list[tuple[float, float]]) -> Floats:
     """Points that close in on a pole, until the mass left, about (distance / width)^shape, is negligible."""
     distance = min(width * 1e-6 ** (1 / max(shape, 1e-3)) for shape, width in steep)
@@ -144,7 +145,7 @@ def of_distribution(distribution: Distribution) -> Shape:
     climbs = [_towards(end, steep) for end, steep in poles.items()]
     seeds = np.concatenate([np.linspace(0, 1, 129), around(centres, widths), modes, *sides, *climbs])
     x, y = refined(distribution.lambdify("pdf"), seeds.clip(0, 1))
-    return Shape(x, y * share, points, masses, np.array([*poles], float), np.array([min(s)[0] for s in poles.values()]))
+    return Shape(x, y * share, points, masses, np.array([*poles], float))
 
 
 def of_likelihood(data: Likelihood) -> tuple[Shape, int]:

@@ -24,9 +24,8 @@ from exactbeta.model import (
 )
 from exactbeta.plots import marks
 from exactbeta.plots.axes import DEEP, SKY, Panel, name_rows
-from exactbeta.plots.certified import of_certified
-from exactbeta.plots.convolution import of_contrast
 from exactbeta.plots.curves import of_predictive
+from exactbeta.plots.derived import of_derived
 from exactbeta.plots.options import Options
 from exactbeta.plots.text_layout import PLAIN
 from exactbeta.plots.theta import including
@@ -65,7 +64,7 @@ def _arm_notes(subject: Contrast) -> list[str]:
 
 def contrast(subject: Contrast, axes: Sequence[Axes], options: Options) -> None:
     symbol, title, xlabel = NAMES[subject.kind]
-    shape, view = of_certified(subject) if subject.kind == "odds_ratio" else of_contrast(subject)
+    shape, view = of_derived(subject)
     bounds = (min(view[0], 0), math.inf) if subject.is_logarithmic else (-1.1, 1.1)
     panel = Panel.begin(axes[0], including(view, options, bounds), options)
     panel.show(shape)
@@ -104,7 +103,7 @@ def _no_change(subject: Transform) -> set[float]:
 
 def transform(subject: Transform, axes: Sequence[Axes], options: Options) -> None:
     symbol, notes, quick = _described(subject.source, options)
-    shape, view = of_certified(subject)
+    shape, view = of_derived(subject)
     panel = Panel.begin(axes[0], including(view, options, (-math.inf, math.inf)), options)
     panel.show(shape)
     panel.rules |= _no_change(subject)

@@ -4,6 +4,8 @@ import math
 from fractions import Fraction
 
 import mpmath
+import numpy as np
+import pytest
 import sympy
 from flint import fmpq, fmpz
 from scipy import integrate, optimize, special
@@ -195,17 +197,64 @@ def test_prob_greater_fraction(race):
     race(job, ours, two_arms(10**4), peer=peer, peer_name="a recurrence in `Fraction`s", goal="1,000x")
 
 
-def test_lift(race):
-    def ours(*counts):
-        first, second = jeffreys(*counts)
-        return [float(end) for end in eb.ratio(second, first).interval(0.95)]
+def simulated(*counts):
+    generator = np.random.default_rng(0)
+    return [generator.beta(z + 0.5, f + 0.5, 10**6) for z, f in zip(counts[::2], counts[1::2], strict=True)]
 
-    for rate in (0.03, 0.5):
-        race(f"95% interval of the lift, 200,000 an arm, rate {rate}", ours, two_arms(200_000, rate), goal="2 s")
+
+CONTRASTS = {
+    eb.difference: lambda x, y: x - y,
+    eb.ratio: lambda x, y: x / y,
+    eb.odds_ratio: lambda x, y: x * (1 - y) / (y * (1 - x)),
+}
+
+
+@pytest.mark.parametrize("kind", CONTRASTS)
+@pytest.mark.parametrize(("flips", "rate"), [(1000, 0.01), (1000, 0.03), (1000, 0.1), (200_000, 0.03), (200_000, 0.5)])
+def test_interval_of_a_contrast(race, kind, flips, rate):
+    def ours(*counts):
+        return [float(end) for end in kind(*jeffreys(*counts)).interval(0.95)]
+
+    def peer(*counts):
+        return np.quantile(CONTRASTS[kind](*simulated(*counts)), [0.025, 0.975])
+
+    job = f"certified 95% interval of `{kind.__name__}`, {flips:,} an arm, rate {rate}"
+    race(job, ours, two_arms(flips, rate), peer=peer, peer_name="10^6 draws an arm, `np.quantile`", goal="2x")
+
+
+def test_array_of_a_difference(race):
+    points = np.linspace(-0.06, 0.04, 200)
+
+    def ours(*counts):
+        return eb.difference(*jeffreys(*counts)).sf(points)
+
+    def peer(*counts):
+        a, b, c, d = (count + 0.5 for count in counts)
+        mean, level = c / (c + d), special.betaln(c, d)
+        reach = 12 * math.sqrt(mean * (1 - mean) / (c + d + 1))
+
+        def integrand(y, z):
+            density = math.exp((c - 1) * math.log(y) + (d - 1) * math.log1p(-y) - level)
+            return density * special.betainc(b, a, min(1 - y - z, 1))
+
+        return [integrate.quad(integrand, max(mean - reach, 0), mean + reach, (z,))[0] for z in points]
+
+    job = "`sf` of a difference at 200 points, 1,000 an arm"
+    race(job, ours, two_arms(1000), peer=peer, peer_name="`quad` over `scipy.special` at each", goal="5x")
 
 
 def test_prob_best(race):
-    def draw(chance):
-        return [count for z in (chance.randint(9850, 10150) for _ in range(5)) for count in (z, 10**5 - z)]
+    def ours(*counts):
+        return [float(chance) for chance in eb.prob_best(jeffreys(*counts))]
 
-    race("`prob_best` of 5 arms, 10^5 each", lambda *d: list(map(float, eb.prob_best(jeffreys(*d)))), draw, goal="2 s")
+    def peer(*counts):
+        return np.bincount(np.argmax(simulated(*counts), axis=0)) / 10**6
+
+    for flips in (1000, 10**5):
+
+        def draw(chance, flips=flips):
+            heads = [round(chance.gauss(flips / 10, 0.3 * math.sqrt(flips))) for _ in range(20)]
+            return [count for z in heads for count in (z, flips - z)]
+
+        job = f"certified `prob_best` of 20 arms, {flips:,} each"
+        race(job, ours, draw, peer=peer, peer_name="10^6 draws an arm, `np.argmax`", goal="2x")

@@ -3,6 +3,7 @@
 from exactbeta.exact.kernels import forms, polynomials, powers
 from exactbeta.exact.kernels.crossings import LevelSet
 from exactbeta.exact.kernels.forms import Shape
+from exactbeta.exact.kernels.fourier import FOURIER_SHAPES, FourierInverse, FourierSeries
 from exactbeta.exact.kernels.integrals import Integral, Integrand
 from exactbeta.exact.kernels.kernel import Kernel, Term, cells, covering, edges
 from exactbeta.exact.kernels.level_sets import Cut, Segment, cut_of, segments, symmetrised
@@ -16,8 +17,40 @@ from exactbeta.exact.kernels.roots import AreaInverse, Inverse, is_root, solved_
 from exactbeta.exact.kernels.summit import Summit
 
 __all__ = [
-    "AreaInverse", "Cut", "Factor", "Integral", "Integrand", "Inverse", "Kernel", "LevelSet", "LogMoment", "Peak",
-    "Polynomial", "Restriction", "ScaledDifference", "Segment", "SeriesMoment", "Shape", "Summit", "Term", "cells",
-    "complex_roots", "covering", "cut_of", "edges", "forms", "is_root", "peak_of", "polynomials", "powers", "segments",
-    "solved_by", "symmetrised", "to_formula", "value_of",
+    "FOURIER_SHAPES",
+    "AreaInverse",
+    "Cut",
+    "Factor",
+    "FourierInverse",
+    "FourierSeries",
+    "Integral",
+    "Integrand",
+    "Inverse",
+    "Kernel",
+    "LevelSet",
+    "LogMoment",
+    "Peak",
+    "Polynomial",
+    "Restriction",
+    "ScaledDifference",
+    "Segment",
+    "SeriesMoment",
+    "Shape",
+    "Summit",
+    "Term",
+    "cells",
+    "complex_roots",
+    "covering",
+    "cut_of",
+    "edges",
+    "forms",
+    "is_root",
+    "peak_of",
+    "polynomials",
+    "powers",
+    "segments",
+    "solved_by",
+    "symmetrised",
+    "to_formula",
+    "value_of",
 ]  # fmt: skip
