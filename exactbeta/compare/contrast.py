@@ -206,7 +206,7 @@ class Contrast(Transformable):
         return distinct(chain(*self._spans, atoms, self._ends, [] if self._outside(self.neutral) else [self.neutral]))
 
     def corners(self, most: int) -> list[Exact]:
-        """Where the density may jump or have a pole: a break of one arm meets one of the other, up to so many an arm."""
+        """Where the density may jump or have a pole: where the arms' breaks meet, taking at most so many of each."""
         xs, ys = (_landmarks(arm, most) for arm in self.arms)
         return distinct(self._combine(x, y) for x, y in product(xs, ys))
 

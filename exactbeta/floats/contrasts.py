@@ -132,7 +132,7 @@ class FloatContrast:
     def _overlap(self, first: Band, second: Band, side: Side, theirs: Any, own: Any, t: Floats) -> Floats:
         """The variable is the logit of the way across, on which a pole at an end is a decaying tail."""
         (x_start, x_rest, x_width), (y_start, y_rest, y_width) = _span(*theirs), _span(*own)
-        lead = self.link.lead(*own, t)
+        lead = self.link.lead(own[0], own[1], t)
 
         def integrand(i: Indices, u: Floats) -> Floats:
             before, after = (y_width[i] * share for share in logistic(u))

@@ -35,6 +35,7 @@ from exactbeta.model import arguments
 
 Answer = Any
 """An `Exact` for a scalar or a symbol; a float64 array for an array or a list."""
+FEW_POINTS = 3  # an array this short is certified in any case, and so correctly rounded
 EXTENT = "support", "ppf", "isf"  # these depend on which pieces have any mass at all
 
 
@@ -288,8 +289,10 @@ def exactly_on_arrays(
         points = [parse_arrays.floats(array, name) for array, name in zip(arrays, names, strict=True)]
         shape = parse_arrays.common_shape(points, names)
         flat = [np.broadcast_to(array, shape).ravel() for array in points]
-        with np.errstate(all="ignore"):
-            answers = quick(*map(read_narrow, flat)) if quick else np.full(len(flat[0]), np.nan)
+        answers = np.full(len(flat[0]), np.nan)
+        if quick and len(answers) > FEW_POINTS:
+            with np.errstate(all="ignore"):
+                answers = quick(*map(read_narrow, flat))
         unsure = np.isnan(answers)
         answers[unsure] = each(question, *(array[unsure] for array in flat))
         return answers.reshape(shape)

@@ -39,10 +39,12 @@ def _draws(subject: Contrast | Transform) -> Floats:
     return draws[np.isfinite(draws)]
 
 
-def _view(draws: Floats) -> Span:
+def _view(subject: Contrast | Transform, draws: Floats) -> Span:
+    """It leaves out the far end of a long tail. A transform may have two of those, and a quotient one."""
     lo, low, high, hi = np.quantile(draws, [2e-4, 0.25, 0.75, 1 - 2e-4])
     if reach := LONG_TAIL * (high - low):
-        lo, hi = max(lo, low - reach), min(hi, high + reach)
+        lo = max(lo, low - reach) if isinstance(subject, Transform) else lo
+        hi = min(hi, high + reach) if isinstance(subject, Transform) or subject.is_logarithmic else hi
     margin = (hi - lo) / 12 or max(abs(hi), 1) / 2
     return lo - margin, hi + margin
 
@@ -130,7 +132,7 @@ def of_derived(subject: Contrast | Transform) -> tuple[Shape, Span]:
     """The density and the atoms, and the span worth showing."""
     source, scale = (subject.source, subject.scale) if isinstance(subject, Transform) else (subject, IDENTITY)
     draws = _draws(subject)
-    view = _view(draws)
+    view = _view(subject, draws)
     if isinstance(source, Predictive):
         counts, _ = of_predictive(source)
         points, masses = (counts.x, counts.y) if len(counts.x) else (counts.points, counts.masses)

@@ -20,7 +20,7 @@ def series_of(kind, shapes):
 
 
 def assert_encloses(contrast, series):
-    for z in contrast.ppf([1e-5, 0.4, 0.975]):
+    for z in contrast.ppf([1e-5, 0.025, 0.4, 0.975]):
         truth = accurate(real(contrast.cdf(binary(z))), 120)
         with precision(fourier.WORKING_BITS):
             assert series.cdf(arb(z)).contains(truth)

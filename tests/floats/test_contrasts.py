@@ -16,6 +16,11 @@ def certified(question, *arrays):
     return [float(question(*map(binary, point)).digits(15)) for point in zip(*arrays, strict=True)]
 
 
+def on_many(question, *arrays):
+    """A few points would be certified, so they are repeated."""
+    return question(*(np.tile(array, 4) for array in arrays))[: len(arrays[0])]
+
+
 def assert_in_floats(contrast, z):
     """The float route itself answers, and the public one gives its answer."""
     floats = FloatContrast(*contrast.arms, contrast.kind)
@@ -23,7 +28,7 @@ def assert_in_floats(contrast, z):
         with np.errstate(all="ignore"):
             values = getattr(floats, name)(z)
         np.testing.assert_allclose(values, certified(getattr(contrast, name), z), rtol=BOUND)
-        np.testing.assert_array_equal(getattr(contrast, name)(z), values)
+        np.testing.assert_allclose(on_many(getattr(contrast, name), z), values, rtol=1e-15)
 
 
 @kinds
@@ -46,7 +51,7 @@ def test_any_prior_as_either_arm(kind, prior):
 )
 def test_tails_and_quantiles_at_any_size(kind, shapes):
     contrast, p = kind(beta(*shapes[:2]), beta(*shapes[2:])), np.array([1e-9, 0.3])
-    low, high = contrast.ppf(p), contrast.isf(p)
+    low, high = on_many(contrast.ppf, p), on_many(contrast.isf, p)
     assert_in_floats(contrast, np.array([low[0], high[1]]))
     np.testing.assert_allclose([certified(contrast.cdf, low), certified(contrast.sf, high)], [p, p], rtol=BOUND)
 
@@ -54,14 +59,14 @@ def test_tails_and_quantiles_at_any_size(kind, shapes):
 @kinds
 def test_the_farthest_tails(kind):
     contrast = kind(beta(1000.5, 3000), beta(2000, 2000.5))
-    assert_in_floats(contrast, contrast.isf([1e-100, 1e-249]))
+    assert_in_floats(contrast, on_many(contrast.isf, [1e-100, 1e-249]))
 
 
 @kinds
 def test_an_imperfect_test(kind):
     arm = eb.infer(beta(1, 1), heads=50, trials=330, sensitivity=0.8, specificity=0.95).posterior
     contrast = kind(arm, beta(20.5, 80))
-    assert_in_floats(contrast, contrast.ppf([1e-6, 0.6]))
+    assert_in_floats(contrast, on_many(contrast.ppf, [1e-6, 0.6]))
 
 
 def test_closed_forms_with_their_corners():
@@ -91,15 +96,15 @@ def test_prob_keeps_its_digits(kind):
     lo = contrast.ppf([1e-20, 0.2, 0.5, 1 - 1e-12])
     hi = lo + np.array([0.01, 0.1, 0.01, 0.05])
     np.testing.assert_allclose(contrast.prob(lo, hi), certified(contrast.prob, lo, hi), rtol=BOUND)
-    assert contrast.prob([0.125], [0.125000001])[0] == float(contrast.prob(0.125, 0.125000001))
+    assert on_many(contrast.prob, [0.125], [0.125000001])[0] == float(contrast.prob(0.125, 0.125000001))
     with pytest.raises(eb.InvalidInput, match="lo="):
-        contrast.prob([0.9], [0.8])
+        on_many(contrast.prob, [0.9], [0.8])
 
 
 @pytest.mark.parametrize("shapes", [(0.001, 2, 0.002, 3), (1e14 + 0.5, 1e14, 1e14, 1e14 + 0.5)])
 def test_what_floats_cannot_hold_is_certified(shapes):
     contrast = eb.ratio(beta(*shapes[:2]), beta(*shapes[2:]))
-    assert contrast.cdf([1.0000001])[0] == pytest.approx(float(contrast.cdf(1.0000001)), rel=BOUND)
+    assert on_many(contrast.cdf, [1.0000001])[0] == pytest.approx(float(contrast.cdf(1.0000001)), rel=BOUND)
 
 
 def test_an_empty_array():
