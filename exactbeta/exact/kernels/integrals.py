@@ -20,7 +20,7 @@ from exactbeta.exact.graph import Node, full_ratio, precision, ratio, size
 from exactbeta.exact.inspection import ball, is_short_rational, is_whole, real, same
 from exactbeta.exact.kernels.ball_powers import DOWN, UP
 from exactbeta.exact.kernels.enclosures import slack
-from exactbeta.exact.kernels.logit_series import Restriction, TaylorPanel
+from exactbeta.exact.kernels.logit_series import Restriction, TaylorPanel, View
 from exactbeta.exact.number import Exact
 from exactbeta.exact.ratios import Ratio
 from exactbeta.exact.special import first_terms, over_panel, plan, split
@@ -93,14 +93,27 @@ class Integrand(NamedTuple):
             return None
         terms, remainder, rho = chosen
         product = measure.series(terms) * constant
-        for factor, view in varying:
+        # Each arm of many has every other as a factor, so the arms on either side of it make runs that integrals share.
+        ordered = sorted(varying, key=lambda pair: pair[0].serial)
+        earlier = [pair for pair in ordered if pair[0].serial < self.measure.serial]
+        for run in filter(None, (earlier, ordered[len(earlier) :][::-1])):
+            product = first_terms(terms, partial(_product, product, self._run_series(run, low, terms, rho)))
+        return over_panel(product) + arb(0, (remainder * tolerance).abs_upper())
+
+    def _run_series(self, run: list[tuple[Restriction, View]], low: arb, terms: int, rho: int) -> arb_poly:
+        """The first Taylor coefficients of the product of some factors. The last one's view keeps them."""
+        (factor, view), others = run[-1], run[:-1]
+        key = tuple(other for _, other in others)
+        if view.products.get(key, (0,))[0] < terms:
             series = view.series(terms)
             if not self.density:
                 # The CDF at the centre comes from the left end, and carries the remainder of the density's series.
                 series, missed = series.integral(), 2 * view.bound(rho) / arb(rho) ** terms
                 series += factor.mark(low).cumulative - series(arb(-1)) + arb(0, missed.abs_upper())
-            product = first_terms(terms, partial(_product, product, series))
-        return over_panel(product) + arb(0, (remainder * tolerance).abs_upper())
+            if others:
+                series = first_terms(terms, partial(_product, self._run_series(others, low, terms, rho), series))
+            view.products[key] = terms, series
+        return view.products[key][1]
 
     def size(self) -> float | None:
         """With whole shapes the integrand is a polynomial, and the work goes as the size of its coefficients."""

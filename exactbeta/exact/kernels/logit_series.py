@@ -1,5 +1,6 @@
 """A sum of terms read along an interval that is mapped to the whole line by u = logit, and its Taylor series there."""
 
+from itertools import count
 from typing import NamedTuple
 
 from flint import arb, arb_poly, arb_series, ctx
@@ -23,6 +24,8 @@ from exactbeta.exact.kernels.kernel import Term
 from exactbeta.exact.number import Exact
 from exactbeta.exact.special import UnitPoint, cumulant_bound, cumulants, first_terms, logistic
 
+_serials = count()
+
 
 class Mark(NamedTuple):
     """The integrals up to one u."""
@@ -41,6 +44,7 @@ class Restriction(Interned):
     def __init__(self, terms: tuple[Term, ...], start: Exact, stop: Exact, base: Exact) -> None:
         self.terms, self.start, self.stop, self.base = terms, start, stop, base
         self.frames, self.bits = Frames(terms), 0
+        self.serial = next(_serials)
 
     def prepare(self) -> None:
         """What has been worked out is kept until the precision rises, so that integrals can share it."""
@@ -117,6 +121,7 @@ class View:
         self.drift, self.pull = (unit.y - unit.x, 2) if weighted else (arb(0), 0)
         self._bounds: dict[int, arb] = {}
         self._series = 0, arb_poly([])
+        self.products: dict[tuple[View, ...], tuple[int, arb_poly]] = {}  # with other views, to so many terms
 
     def bound(self, rho: int) -> arb:
         """A bound on the complex disc |t| ≤ rho."""
