@@ -16,8 +16,8 @@ from exactbeta.errors import NoClosedForm, TooLarge
 from exactbeta.exact import ONE, ZERO, Exact, distinct, dot, is_infinite, is_zero, rough, same, total
 from exactbeta.exact.kernels import (
     FOURIER_SHAPES,
+    ContrastSeries,
     FourierInverse,
-    FourierSeries,
     Integral,
     Inverse,
     Kernel,
@@ -231,12 +231,12 @@ class Contrast(Transformable):
         return equation.root()
 
     @lazy
-    def _series(self) -> FourierSeries | None:
+    def _series(self) -> ContrastSeries | None:
         """The CDF as a series, where both arms are betas that are peaked enough."""
         shapes = [shape for arm in self.arms if arm.beta for shape in (arm.beta.a, arm.beta.b)]
         if len(shapes) < 4 or not all(FOURIER_SHAPES[0] <= shape <= FOURIER_SHAPES[1] for shape in shapes):
             return None
-        return FourierSeries(self.kind, *shapes)
+        return ContrastSeries(self.kind, *shapes)
 
     def _first_guess(self, p: Exact) -> tuple[float, float]:
         """The quantile in floats where that saves integrals, and about how wrong the guess may be."""

@@ -16,7 +16,7 @@ PEAKED = [(100.5, 900.5, 120.5, 880.5), (9000.3, 700, 400, 300.5), (1e9 + 0.5, 1
 
 def series_of(kind, shapes):
     contrast = kind(eb.beta(*shapes[:2]), eb.beta(*shapes[2:]))
-    return contrast, fourier.FourierSeries(contrast.kind, *map(eb.Exact, shapes))
+    return contrast, fourier.ContrastSeries(contrast.kind, *map(eb.Exact, shapes))
 
 
 def assert_encloses(contrast, series):

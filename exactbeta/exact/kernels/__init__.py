@@ -3,7 +3,7 @@
 from exactbeta.exact.kernels import forms, polynomials, powers
 from exactbeta.exact.kernels.crossings import LevelSet
 from exactbeta.exact.kernels.forms import Shape
-from exactbeta.exact.kernels.fourier import FOURIER_SHAPES, FourierInverse, FourierSeries
+from exactbeta.exact.kernels.fourier import FOURIER_SHAPES, ContrastSeries, FourierInverse
 from exactbeta.exact.kernels.integrals import Integral, Integrand
 from exactbeta.exact.kernels.kernel import Kernel, Term, cells, covering, edges
 from exactbeta.exact.kernels.level_sets import Cut, Segment, cut_of, segments, symmetrised
@@ -19,10 +19,10 @@ from exactbeta.exact.kernels.summit import Summit
 __all__ = [
     "FOURIER_SHAPES",
     "AreaInverse",
+    "ContrastSeries",
     "Cut",
     "Factor",
     "FourierInverse",
-    "FourierSeries",
     "Integral",
     "Integrand",
     "Inverse",

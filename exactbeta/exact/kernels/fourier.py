@@ -11,7 +11,7 @@ from typing import Any
 from flint import acb, acb_poly, arb
 
 from exactbeta.exact.graph import Interned, fingerprint, precision
-from exactbeta.exact.inspection import ball, is_infinite
+from exactbeta.exact.inspection import ball, is_infinite, rough
 from exactbeta.exact.kernels.roots import Inverse
 from exactbeta.exact.number import Exact
 from exactbeta.exact.special import UnitPoint, log_beta, logistic, tails
@@ -19,7 +19,7 @@ from exactbeta.lazy import lazy
 
 WORKING_BITS, ERROR = 320, arb((1, -92))
 FOURIER_SHAPES = 2, 10**15  # below these the series is too long, and above them the working precision too short
-MOST_TERMS, MOST_MOMENTS = 400, 2000
+MOST_TERMS, MOST_MOMENTS = 400, 1000
 
 
 class Spectrum:
@@ -88,7 +88,8 @@ class PlainSpectrum(Spectrum):
     def envelope(self, s: arb) -> arb:
         """By parts m times, |φ(s)| ≤ ∫|f^(m)| / s^m. Rodrigues' formula and Cauchy-Schwarz bound that integral."""
         a, b, n = self.a, self.b, self.a + self.b
-        m = max(1, int(min(float(s * s * a * b / n**3), float(a.min(b)) / 2)))
+        best = 1 / float(n**3 / (s * s * a * b) + 1 / (a.min(b) - 1))  # any m below both shapes gives a bound
+        m = max(1, int(best))
         log_square = arb(m + 1).lgamma() + (n - 1).lgamma() - (n - m - 1).lgamma()
         return ((log_square + log_beta(a - m, b - m) - log_beta(a, b)) / 2).exp() / s**m
 
@@ -116,7 +117,6 @@ class FourierSeries(Interned):
     """For arms beta(a, b) and beta(c, d), with every shape within `FOURIER_SHAPES`."""
 
     def __init__(self, kind: str, a: Exact, b: Exact, c: Exact, d: Exact) -> None:
-        self.is_logarithmic = kind != "difference"
         with precision(WORKING_BITS):
             x, y = SPECTRA[kind](ball(a), ball(b)), SPECTRA[kind](ball(c), ball(d))
             ends, chances = zip(*(arm.end(upper) for arm in (x, y) for upper in (False, True)), strict=True)
@@ -141,20 +141,33 @@ class FourierSeries(Interned):
                 return 1, arb(1)
             count += count // 8
 
-    def cdf(self, z: arb) -> arb:
+    def cdf(self, t: arb) -> arb:
         """Call this at the working precision. Outside the bulk it says nothing."""
-        t = z.log() if self.is_logarithmic else z
         if not self.lo < t < self.hi:
             return arb(0.5, 0.5)
         turn = acb(0, -t * self.step / 2).exp()
         return 0.5 - (self.series(turn * turn) * turn).imag / arb.pi() + self.error
 
 
+class ContrastSeries(Interned):
+    """A contrast's CDF. Swapping the arms only changes the sign of Z, so both orders share one series."""
+
+    def __init__(self, kind: str, a: Exact, b: Exact, c: Exact, d: Exact) -> None:
+        self.is_logarithmic = kind != "difference"
+        self.is_swapped = (rough(a), rough(b)) > (rough(c), rough(d))
+        self.shared = FourierSeries(kind, c, d, a, b) if self.is_swapped else FourierSeries(kind, a, b, c, d)
+        self.is_sharp = self.shared.is_sharp
+
+    def cdf(self, z: arb) -> arb:
+        t = z.log() if self.is_logarithmic else z
+        return 1 - self.shared.cdf(-t) if self.is_swapped else self.shared.cdf(t)
+
+
 class FourierInverse(Inverse):
     """An inverse of a contrast's tail. Its series settles most signs, far more quickly than an integral does."""
 
     def __init__(
-        self, f: Callable[[Exact], Exact], direction: int, target: Exact, lo: Exact, hi: Exact, series: FourierSeries
+        self, f: Callable[[Exact], Exact], direction: int, target: Exact, lo: Exact, hi: Exact, series: ContrastSeries
     ) -> None:
         super().__init__(f, direction, target, lo, hi)
         self.series = series
