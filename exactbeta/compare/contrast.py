@@ -49,6 +49,8 @@ from exactbeta.measure import (
 )
 from exactbeta.model import Distribution, Transformable, across_gap, arguments, images
 
+LANDMARKS = 12  # the most breaks of an arm that give corners
+
 
 @dataclass(frozen=True, repr=False)
 class Contrast(Transformable):
@@ -205,9 +207,10 @@ class Contrast(Transformable):
         atoms = (self._combine(x, y) for x, y in product(*(arm.atoms.points for arm in self.arms)))
         return distinct(chain(*self._spans, atoms, self._ends, [] if self._outside(self.neutral) else [self.neutral]))
 
-    def corners(self, most: int) -> list[Exact]:
-        """Where the density may jump or have a pole: where the arms' breaks meet, taking at most so many of each."""
-        xs, ys = (_landmarks(arm, most) for arm in self.arms)
+    @lazy
+    def corners(self) -> list[Exact]:
+        """Where the density may jump or have a pole: where the arms' breaks meet."""
+        xs, ys = (_landmarks(arm) for arm in self.arms)
         return distinct(self._combine(x, y) for x, y in product(xs, ys))
 
     def _across_gap(self, x: Exact) -> Exact | None:
@@ -348,11 +351,11 @@ def _intervals(measure: Measure) -> list[Interval]:
     return [(t, t) for t in measure.atoms.points] + joined([(slab.lo, slab.hi) for _, slab in measure.slabs])
 
 
-def _landmarks(measure: Measure, most: int) -> list[Exact]:
+def _landmarks(measure: Measure) -> list[Exact]:
     """The breaks; of too many, the two outermost and the heaviest atoms."""
-    if len(measure.breaks) <= most:
+    if len(measure.breaks) <= LANDMARKS:
         return measure.breaks
-    heaviest = sorted(measure.atoms, key=lambda atom: -rough(atom[1]))[: most - 2]
+    heaviest = sorted(measure.atoms, key=lambda atom: -rough(atom[1]))[: LANDMARKS - 2]
     return [measure.breaks[0], measure.breaks[-1], *(x for x, _ in heaviest)]
 
 

@@ -74,7 +74,7 @@ def _stems(source: Distribution | Contrast, scale: Scale) -> tuple[Floats, Float
 def _breaks(source: Distribution | Contrast) -> list[Exact]:
     """Where the density may jump or have a pole; of very many such places, a few."""
     if isinstance(source, Contrast):
-        return source.corners(MOST_BREAKS // 2)
+        return source.corners
     breaks = source.measure.breaks
     return breaks if len(breaks) <= MOST_BREAKS else [breaks[0], breaks[-1]]
 
