@@ -3,6 +3,7 @@
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,8 @@ import numpy as np
 from exactbeta.compare.contrast import Contrast
 from exactbeta.compare.exceedance import need_numbers
 from exactbeta.errors import InvalidInput
-from exactbeta.exact import HALF, INFINITY, ONE, ZERO, Exact, is_infinite, is_zero, rough, total
+from exactbeta.exact import HALF, INFINITY, ONE, ZERO, Exact, is_infinite, is_zero, rough, same, total
+from exactbeta.exact.kernels import Kernel, value_of
 from exactbeta.lazy import lazy
 from exactbeta.measure import (
     IDENTITY,
@@ -29,6 +31,7 @@ from exactbeta.measure import (
     Piece,
     Scale,
     Slab,
+    area,
     difference_moment,
     mean_on,
     oriented,
@@ -36,6 +39,16 @@ from exactbeta.measure import (
     var_on,
 )
 from exactbeta.model import Distribution, checked
+
+
+def _facing_poles(low: Measure, high: Measure) -> Exact:
+    """The limit of a difference's density at -1. Shapes a at 0 and b at 1 give B(a, b) distance^(a + b - 1)."""
+    heights = []
+    for (m, f), (n, g) in product(low.density.terms, high.density.terms):
+        if f.lo == 0 and g.hi == 1 and f.a + g.b <= 1:
+            limit = area(Kernel(f.a, g.b, ZERO, ONE, (1,))) if f.a + g.b == 1 else INFINITY
+            heights.append(m * value_of(f.q, ZERO) * n * value_of(g.q, ONE) * limit)
+    return total(heights)
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,6 +80,12 @@ class DifferenceContrast(Contrast):
 
     def _weighed(self, z: Exact) -> tuple[Exact, Measure, Measure]:
         return ONE, *self.arms
+
+    def _pdf(self, z: Exact) -> Exact:
+        inside = super()._pdf(z)
+        if same(z, -ONE):
+            return inside + _facing_poles(*self.arms)
+        return inside + _facing_poles(*self.arms[::-1]) if same(z, ONE) else inside
 
     def _fixing(self, arm: int, value: Exact) -> Mobius:
         return Mobius(Linear(ONE, -value) if arm else Linear(-ONE, value), UNIT)

@@ -99,11 +99,6 @@ def _steep(slabs: Iterable[Slab], end: int) -> list[tuple[float, float]]:
     return [(rough(shape), _peak(slab)[1]) for slab, shape, edge in sides if shape < 1 and edge == end]
 
 
-def pole_order(measure: Measure, end: int) -> float:
-    """Near this end of [0, 1] the density goes as distance^(order - 1). It is 1 where there is no pole."""
-    return min((shape for shape, _ in _steep(_visible(measure), end)), default=1)
-
-
 def _towards(end: int, steep: list[tuple[float, float]]) -> Floats:
     """Points that close in on a pole, until the mass left, about (distance / width)^shape, is negligible."""
     distance = min(width * 1e-6 ** (1 / max(shape, 1e-3)) for shape, width in steep)

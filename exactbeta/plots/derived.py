@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from exactbeta.compare import Contrast
+from exactbeta.errors import TooLarge
 from exactbeta.exact import Exact, binary, is_infinite, rough
 from exactbeta.floats import FloatContrast, Floats, rescaled
 from exactbeta.measure import IDENTITY, Scale
 from exactbeta.model import Distribution, Predictive, Transform
 from exactbeta.plots.adaptive_grid import FloatFunction, refined
-from exactbeta.plots.curves import Shape, Span, of_predictive, pole_order
+from exactbeta.plots.curves import Shape, Span, of_predictive
 
 DRAWS = 20_000
 MOST_BREAKS = 24  # that get points of their own
@@ -35,7 +36,12 @@ BY_INTEGRALS = Effort(quantiles=11, beside_pole=5, closest=1e-4, beyond=5, toler
 
 
 def _draws(subject: Contrast | Transform) -> Floats:
-    draws = subject.rvs(DRAWS, rng=0)
+    try:
+        draws = subject.rvs(DRAWS, rng=0)
+    except TooLarge:
+        if isinstance(subject, Transform):
+            raise
+        return np.geomspace(1e-3, 1e3, DRAWS)  # the quotient spans more than floats do, so show it around 1
     return draws[np.isfinite(draws)]
 
 
@@ -79,15 +85,6 @@ def _breaks(source: Distribution | Contrast) -> list[Exact]:
     return breaks if len(breaks) <= MOST_BREAKS else [breaks[0], breaks[-1]]
 
 
-def _is_pole(subject: Contrast | Transform, w: Exact) -> bool:
-    if isinstance(subject, Contrast) and not subject.is_logarithmic and abs(w) == 1:
-        # Poles of orders a and b that face each other give distance^(a + b - 1), though `pdf` at the very end is 0.
-        first, second = subject.arms
-        if round(pole_order(first, int(w > 0)) + pole_order(second, int(w < 0)), 12) < 1:
-            return True
-    return is_infinite(subject.pdf(w))
-
-
 def _density(subject: Contrast | Transform, seeds: Floats) -> tuple[FloatFunction, Effort]:
     """A contrast's is in floats wherever those can be trusted. Any other value is certified, and then rounded."""
     is_integral = isinstance(subject, Contrast) or isinstance(subject.source, Contrast)
@@ -108,7 +105,7 @@ def _curve(subject: Contrast | Transform, breaks: list[Exact], draws: Floats, vi
     """The line goes on beyond the view, which a ROPE, xlim or another subject may widen."""
     width, corners = view[1] - view[0], np.array([*map(rough, breaks)])
     density, effort = _density(subject, np.linspace(*view, 9)[1:-1])
-    poles = corners[[_is_pole(subject, w) for w in breaks]]
+    poles = corners[[is_infinite(subject.pdf(w)) for w in breaks]]
     gaps = width * np.geomspace(effort.closest, 0.03, effort.beside_pole)
     beside = [np.add.outer(poles, sign * gaps).ravel() for sign in (-1, 1)]
     jumps = [corners + sign * 1e-6 * width for sign in (-1, 1)]

@@ -175,3 +175,11 @@ def test_the_region_of_a_difference_between_two_imperfect_tests():
     whole = math.prod(integrate.quad(kernel, 0, 1, args=pair, epsabs=0)[0] for pair in counts)
     assert height(lo) == pytest.approx(height(hi), rel=1e-8, abs=0)
     assert integrate.quad(height, lo, hi, epsabs=0)[0] / whole == pytest.approx(0.95, rel=1e-8)
+
+
+def test_the_density_at_the_end_of_a_difference_is_its_limit():
+    x, facing = beta(0.4, 1), [beta(1, b) for b in (0.5, 0.6, 0.7)]
+    for heights in ([difference(x, y).pdf(-1) for y in facing], [difference(y, x).pdf(1) for y in facing]):
+        assert float(heights[0]) == math.inf and heights[2] == 0
+        assert close(heights[1], number("0.24") * mp.pi / mp.sin(number("0.4") * mp.pi))
+    assert difference(x, facing[0]).pdf([-1, 1, -1, 1]).tolist() == [math.inf, 0, math.inf, 0]

@@ -344,3 +344,8 @@ def test_a_refusal_names_the_argument_and_opens_no_figure(subject, options, mess
     with pytest.raises(eb.ExactBetaError, match=message):
         eb.plot(subject, **options)
     assert not pyplot.get_fignums()
+
+
+def test_a_ratio_that_spans_more_than_floats_is_drawn_around_one():
+    lo, hi = eb.plot(eb.ratio(eb.beta(0.005, 2), eb.beta(0.005, 3))).get_xlim()
+    assert lo <= 0 and 1 < hi < 1e4
