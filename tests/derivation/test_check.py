@@ -610,3 +610,18 @@ def test_an_integral_or_an_empty_product_has_a_value_only_where_its_constants_do
     first, second = (area(sympy.exp(u**2 + f(argument)), variable=u) for u in (x, t))
     for sides in ((first, second), (Product(f(argument), (k, 1, 0)), 1)):
         assert Derivation([Step(f(x), x, "", given=True, where=[x > 0]), Step(*sides, "")]).check()[-1] == expected
+
+
+def test_a_sum_from_one_assumes_nothing_of_a_term_at_zero():
+    n, m, rate = *sympy.symbols("n m"), sympy.Symbol("c", nonnegative=True)
+    shifted = Sum(binomial(n, k) * theta ** (k - m) * (1 - theta) ** (n - k), (k, 1, n))
+    assert verdict(shifted, Piecewise(((1 - (1 - theta) ** n) / theta**m, theta > 0), (0, True))) != "proved"
+    diverging = area(Sum(binomial(n, k) * rate ** (k - 1) * theta ** (rate - 1), (k, 1, n)))
+    assert verdict(rate**2 * diverging, (1 + rate) ** n - 1) == "undecided"
+
+
+def test_no_counterexample_lies_where_a_part_that_an_integral_drops_has_no_value():
+    nowhere = Piecewise((1 / a, theta < HALF), (0, True)) * sympy.Heaviside(theta - HALF)
+    assert verdict(area(nowhere), Piecewise((1, sympy.Eq(a, 0)), (0, True))) != "refuted"
+    one = area(sympy.Pow(theta + sympy.log(a), 0, evaluate=False))
+    assert verdict(one, Piecewise((1, a > 0), (2, True))) != "refuted" == verdict(one, 2)

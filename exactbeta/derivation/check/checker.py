@@ -12,7 +12,7 @@ import sympy
 
 from exactbeta.derivation.check.as_printed import as_meant, hides, name_of, reads_as_a_formula, rounded_float
 from exactbeta.derivation.check.closed_forms import Closer
-from exactbeta.derivation.check.counterexamples import divisors_in_series, evaluable, is_evaluable, may_refute
+from exactbeta.derivation.check.counterexamples import evaluable, is_evaluable, may_refute, ranges_inside
 from exactbeta.derivation.check.definitions import OUT_OF_REACH, Definitions, parameter_of
 from exactbeta.derivation.check.derivatives import derivative
 from exactbeta.derivation.check.scope import Scope, relation
@@ -149,7 +149,7 @@ class _Judge:
             raise Unprovable
         facts = within_ranges(domain([lhs, rhs], where), lhs, rhs)
         stated = [claim for relation in where for claim in claims_of(relation)]
-        claims = [*facts.claims, *divisors_in_series(lhs, rhs)]
+        claims = [*facts.claims, *ranges_inside(lhs, rhs)]
         indices = [sympy.Integer(i) for i in range(1, LISTED + 1) if x.is_integer]
         for t in [*indices, *equality.inner_points(lhs, rhs, x, stated)]:
             f, g = (self._value_at(side, x, t, facts) for side in (lhs, rhs))
@@ -188,7 +188,7 @@ class _Judge:
         def claims() -> list[Claim]:
             stated = [claim for each in where for claim in claims_of(each)]
             known = [claim for claim in scope.facts.claims if is_evaluable(claim) or claim in stated]
-            return [*known, *divisors_in_series(lhs, rhs), *scope.needs]
+            return [*known, *ranges_inside(lhs, rhs), *scope.needs]
 
         finding = _judge_closed(sides[0], sides[1], proof, claims)
         if finding.verdict == "refuted" and not may_refute(lhs, rhs, scope.facts, self.almost):

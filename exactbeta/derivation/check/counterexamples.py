@@ -41,14 +41,21 @@ def _has_hidden_gamma(lhs: Any, rhs: Any, facts: Facts) -> bool:
     return False
 
 
-def divisors_in_series(*sides: Any) -> Iterator[Claim]:
-    """What a term of a sum or product may divide by. A closed form may hide it, and no counterexample lies there."""
-    for series in (part for part in parts(*sides) if isinstance(part, sympy.Sum | sympy.Product)):
-        free = sympy.Tuple(*sides).free_symbols
-        for power in (part for part in parts(series.args[0]) if part.is_Pow and not part.exp.is_nonnegative):
-            is_fixed = power.base.free_symbols and power.base.free_symbols <= free
-            if is_fixed and not contains(power.base, Entry, sympy.Integral, sympy.Product, sympy.Sum):
-                yield "nonzero", power.base
+def ranges_inside(*sides: Any) -> Iterator[Claim]:
+    """Where the constants in a sum, product or integral have a value, which its closed form may hide."""
+    free = sympy.Tuple(*sides).free_symbols
+    bodies = (part.args[0] for part in parts(*sides) if isinstance(part, sympy.Sum | sympy.Product | sympy.Integral))
+    for part in parts(*bodies):
+        for kind, operand in _ranges(part):
+            is_fixed = operand.free_symbols and operand.free_symbols <= free
+            if is_fixed and not contains(operand, Entry, sympy.Integral, sympy.Product, sympy.Sum):
+                yield kind, operand
+
+
+def _ranges(part: Any) -> list[Claim]:
+    if part.is_Pow and not part.exp.is_nonnegative:
+        return [("nonzero", part.base)]
+    return [("positive", x) for x in part.args] if isinstance(part, sympy.log | sympy.gamma | sympy.beta) else []
 
 
 def _has_hidden_cut(*sides: Any) -> bool:

@@ -92,11 +92,22 @@ def _sum(body: Any, k: Any, first: Any, last: Any, scope: Scope) -> Any:
     if first in (0, 1) and not (last.is_Integer and last <= 20):
         with scope.attempt():
             scope.need("nonnegative", last)  # the constants are in range only where there is a term
+            if first:
+                _need_term_at_zero(varying, k, scope)
             total = _binomial_sum(_with_binomial(varying, k, last), k, last, scope.taking(*constants))
             return plus([times(*constants, total), negative(replaced(body, {k: ZERO})) if first else ZERO])
     if (last - first).is_number or degree(body, k) <= SUMMED_DEGREE:
         return limited(sympy.Sum, body, (k, first, last))
     return _linear(sympy.Sum, body, k, first, last, scope)
+
+
+def _need_term_at_zero(factors: list[Any], k: Any, scope: Scope) -> None:
+    """A sum from 1 is worked as one from 0. Nobody wrote that term, so it must be shown not to divide by zero."""
+    for factor in factors:
+        if factor.is_Pow and k not in parts(factor.base):
+            start, slope = _line(factor.exp, k)
+            if slope > 0 and not scope.facts.is_nonnegative(start):
+                scope.need("nonzero", factor.base)
 
 
 def _with_binomial(factors: list[Any], k: Any, n: Any) -> list[Any]:
