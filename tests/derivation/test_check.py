@@ -625,3 +625,14 @@ def test_no_counterexample_lies_where_a_part_that_an_integral_drops_has_no_value
     assert verdict(area(nowhere), Piecewise((1, sympy.Eq(a, 0)), (0, True))) != "refuted"
     one = area(sympy.Pow(theta + sympy.log(a), 0, evaluate=False))
     assert verdict(one, Piecewise((1, a > 0), (2, True))) != "refuted" == verdict(one, 2)
+
+
+@pytest.mark.parametrize("ranged", [sympy.log, gamma])
+def test_a_dropped_maximum_keeps_the_range_of_its_arguments(ranged):
+    assert verdict(Abs(a) * Derivative(x + Max(ranged(a), 1), x), a) != "refuted"
+
+
+@pytest.mark.parametrize(("name", "value"), [("pi", pi), ("e", sympy.E), ("B(a,b)", sympy.beta(a, b))])
+def test_a_look_alike_name_in_a_relation_refutes_nothing(name, value):
+    step = Step(Abs(x - value), x - value, "", where=[x > sympy.Symbol(name)])
+    assert Derivation([step]).check() == ("undecided",)

@@ -10,7 +10,14 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 import sympy
 
-from exactbeta.derivation.check.as_printed import as_meant, hides, name_of, reads_as_a_formula, rounded_float
+from exactbeta.derivation.check.as_printed import (
+    as_meant,
+    hides,
+    name_of,
+    reads_as_a_formula,
+    rounded_float,
+    shadows_a_constant,
+)
 from exactbeta.derivation.check.closed_forms import Closer
 from exactbeta.derivation.check.counterexamples import evaluable, is_evaluable, may_refute, ranges_inside
 from exactbeta.derivation.check.definitions import OUT_OF_REACH, Definitions, parameter_of
@@ -99,7 +106,8 @@ def judge_proportional(lhs: Any, rhs: Any, where: Sequence[Any] = (), almost: bo
         symbols = lhs.free_symbols | rhs.free_symbols
         variables = list(filter(is_theta, symbols)) or list(symbols)
         if len(variables) < 2 and all(is_theta(x) or x in rhs.free_symbols for x in variables):
-            return _Judge(almost).proportional(lhs, rhs, where, variables[0] if variables else theta)
+            marker, x = _Judge(almost), variables[0] if variables else theta
+            return marker.trusted(marker.proportional(lhs, rhs, where, x), lhs, rhs, *where)
     return Finding("undecided")
 
 
@@ -124,13 +132,15 @@ class _Judge:
             if (rounded := rounded_float(lhs, rhs, *where)) is not None:
                 return Finding("undecided", rounded=rounded)
             finding = self.proportional(lhs, rhs, where, x) if proportional else self._judged(lhs, rhs, where)
-            if finding.verdict != "refuted" or not self._has_disguised_formula(lhs, rhs):
-                return finding
+            return self.trusted(finding, lhs, rhs, *where)
         return Finding("undecided")
 
-    def _has_disguised_formula(self, *sides: Any) -> bool:
-        """A counterexample gives every symbol a value, which one that prints as a formula is not free to take."""
-        return any(reads_as_a_formula(part, self.definitions.mentioned) for part in parts(*sides))
+    def trusted(self, finding: Finding, *exprs: Any) -> Finding:
+        """A counterexample gives every symbol a value, which one that prints as π or a formula is not free to take."""
+        if finding.verdict != "refuted":
+            return finding
+        has_formula = any(reads_as_a_formula(part, self.definitions.mentioned) for part in parts(*exprs))
+        return Finding("undecided") if has_formula or shadows_a_constant(*exprs) else finding
 
     def _check_variable(self, x: Any, lhs: Any, given: bool, forms: Any) -> None:
         """Refuse a proportion that may have been meant in another variable, as everything else is a constant."""

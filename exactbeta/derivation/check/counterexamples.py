@@ -6,7 +6,6 @@ from typing import Any
 import sympy
 
 from exactbeta import limits
-from exactbeta.derivation.check.as_printed import shadows_a_constant
 from exactbeta.exact.proof import Claim, Facts, always_taken, gamma_arguments
 from exactbeta.exact.unevaluated import (
     ONE,
@@ -26,7 +25,7 @@ from exactbeta.exact.unevaluated import (
 def may_refute(lhs: Any, rhs: Any, facts: Facts, almost: bool) -> bool:
     """Whether sides that differ at some point are sure to differ at one that counts."""
     is_single_point = almost and _has_hidden_cut(lhs, rhs)
-    return not (is_single_point or shadows_a_constant(lhs, rhs) or _has_hidden_gamma(lhs, rhs, facts))
+    return not (is_single_point or _has_hidden_gamma(lhs, rhs, facts))
 
 
 def _has_hidden_gamma(lhs: Any, rhs: Any, facts: Facts) -> bool:

@@ -12,6 +12,7 @@ from exactbeta.exact.unevaluated import ONE, Power, binds, bound_variables, is_p
 
 # Off the real line, these have poles or have no value.
 _OF_REALS = sympy.atan, sympy.tanh, sympy.Min, sympy.Max, sympy.Heaviside, sympy.floor, sympy.ceiling
+_OPERATIONS = sympy.Add, sympy.Mul, sympy.Pow, sympy.Function, sympy.Min, sympy.Max
 
 
 def domain(exprs: Iterable[Any], where: Iterable[Any] = (), start: Facts | None = None) -> Facts:
@@ -96,7 +97,7 @@ def always_taken(*exprs: Any) -> tuple[Any, ...]:
         if isinstance(node, sympy.Integral):
             variables = {limit[0] for limit in node.args[1:]}
             found += [part for part in always_taken(node.args[0]) if variables.isdisjoint(parts(part))]
-        elif isinstance(node, sympy.Add | sympy.Mul | sympy.Pow | sympy.Function) and not binds(node):
+        elif isinstance(node, _OPERATIONS) and not binds(node):
             found.append(node)
             pending += () if isinstance(node, sympy.Piecewise) else node.args
     return tuple(found)
