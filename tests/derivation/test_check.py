@@ -636,3 +636,9 @@ def test_a_dropped_maximum_keeps_the_range_of_its_arguments(ranged):
 def test_a_look_alike_name_in_a_relation_refutes_nothing(name, value):
     step = Step(Abs(x - value), x - value, "", where=[x > sympy.Symbol(name)])
     assert Derivation([step]).check() == ("undecided",)
+
+
+def test_no_counterexample_lies_where_a_limit_has_no_value():
+    growth, empty = Integral(sympy.exp(t), (t, 0, sympy.log(theta))), Integral(sympy.exp(t), (t, 1 / a, 1 / a))
+    assert verdict(growth, Piecewise((theta - 1, theta > 0), (0, True))) != "refuted" == verdict(growth, theta)
+    assert verdict(empty, Piecewise((1, sympy.Eq(a, 0)), (0, True))) != "refuted"

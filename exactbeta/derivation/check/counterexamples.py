@@ -41,10 +41,10 @@ def _has_hidden_gamma(lhs: Any, rhs: Any, facts: Facts) -> bool:
 
 
 def ranges_inside(*sides: Any) -> Iterator[Claim]:
-    """Where the constants in a sum, product or integral have a value, which its closed form may hide."""
+    """Where the constants and limits of a sum, product or integral have a value, which its closed form may hide."""
     free = sympy.Tuple(*sides).free_symbols
-    bodies = (part.args[0] for part in parts(*sides) if isinstance(part, sympy.Sum | sympy.Product | sympy.Integral))
-    for part in parts(*bodies):
+    binders = (part for part in parts(*sides) if isinstance(part, sympy.Sum | sympy.Product | sympy.Integral))
+    for part in parts(*binders):
         for kind, operand in _ranges(part):
             is_fixed = operand.free_symbols and operand.free_symbols <= free
             if is_fixed and not contains(operand, Entry, sympy.Integral, sympy.Product, sympy.Sum):
