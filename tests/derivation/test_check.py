@@ -642,3 +642,17 @@ def test_no_counterexample_lies_where_a_limit_has_no_value():
     growth, empty = Integral(sympy.exp(t), (t, 0, sympy.log(theta))), Integral(sympy.exp(t), (t, 1 / a, 1 / a))
     assert verdict(growth, Piecewise((theta - 1, theta > 0), (0, True))) != "refuted" == verdict(growth, theta)
     assert verdict(empty, Piecewise((1, sympy.Eq(a, 0)), (0, True))) != "refuted"
+
+
+def test_a_proportion_is_anchored_only_in_a_case_that_has_a_value():
+    def proportion(lhs, rhs):
+        return Derivation([Step(lhs, rhs, "", proportional=True)]).check()[0]
+
+    def cases(value, condition, otherwise=theta):
+        return Piecewise((value, condition), (otherwise, True))
+
+    upper, nowhere = theta > HALF / 2, Abs(sympy.log(theta - 2), evaluate=False)
+    assert proportion(cases(theta / a**4, upper), cases(theta / a**2, upper, theta * a**2)) != "proved"
+    assert proportion(cases(-1 - Abs(sympy.beta(theta - HALF, 1)), theta <= HALF), theta) != "refuted"
+    assert proportion(cases(-1 - nowhere, theta < 2), theta) != "refuted"
+    assert proportion(cases(2 / theta, upper, 2), cases(1 / theta, upper, 1)) == "proved"

@@ -19,7 +19,13 @@ from exactbeta.derivation.check.as_printed import (
     shadows_a_constant,
 )
 from exactbeta.derivation.check.closed_forms import Closer
-from exactbeta.derivation.check.counterexamples import evaluable, is_evaluable, may_refute, ranges_inside
+from exactbeta.derivation.check.counterexamples import (
+    evaluable,
+    is_evaluable,
+    may_refute,
+    ranges_in_cases,
+    ranges_inside,
+)
 from exactbeta.derivation.check.definitions import OUT_OF_REACH, Definitions, parameter_of
 from exactbeta.derivation.check.derivatives import derivative
 from exactbeta.derivation.check.scope import Scope, relation
@@ -165,6 +171,7 @@ class _Judge:
             f, g = (self._value_at(side, x, t, facts) for side in (lhs, rhs))
             # A point that is in range only for some values of the other symbols would leave the rest unclaimed.
             is_in_range = all(facts.shows(kind, replaced(formula, {x: t})) for kind, formula in claims)
+            is_in_range &= all(facts.shows(*claim) for claim in ranges_in_cases(lhs, rhs, at={x: t}))
             is_in_range &= all(facts.is_positive(part.args[0]) for part in parts(f, g) if isinstance(part, sympy.log))
             if is_in_range and sympy.check_assumptions(t, x) and facts.is_positive(g):
                 is_opposite = lhs == 0 or (facts.is_negative(f) and may_refute(lhs, rhs, facts, self.almost))

@@ -17,6 +17,7 @@ from exactbeta.exact.unevaluated import (
     over,
     parts,
     plus,
+    replaced,
     rewritten,
     times,
 )
@@ -49,6 +50,14 @@ def ranges_inside(*sides: Any) -> Iterator[Claim]:
             is_fixed = operand.free_symbols and operand.free_symbols <= free
             if is_fixed and not contains(operand, Entry, sympy.Integral, sympy.Product, sympy.Sum):
                 yield kind, operand
+
+
+def ranges_in_cases(*sides: Any, at: dict[Any, Any]) -> Iterator[Claim]:
+    """What must be so for the cases that may be taken at this point to have a value."""
+    for cases in (part for part in parts(*sides) if isinstance(part, sympy.Piecewise)):
+        for part in parts(replaced(cases, at)):
+            yield from _ranges(part)
+            yield from (("positive", x) for x in gamma_arguments(part))
 
 
 def _ranges(part: Any) -> list[Claim]:
