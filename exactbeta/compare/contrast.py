@@ -49,8 +49,6 @@ from exactbeta.measure import (
 )
 from exactbeta.model import Distribution, Transformable, across_gap, arguments, images
 
-LANDMARKS = 12  # the most breaks of an arm that give corners
-
 
 @dataclass(frozen=True, repr=False)
 class Contrast(Transformable):
@@ -207,12 +205,6 @@ class Contrast(Transformable):
         atoms = (self._combine(x, y) for x, y in product(*(arm.atoms.points for arm in self.arms)))
         return distinct(chain(*self._spans, atoms, self._ends, [] if self._outside(self.neutral) else [self.neutral]))
 
-    @lazy
-    def corners(self) -> list[Exact]:
-        """Where the density may jump or have a pole: where the arms' breaks meet."""
-        xs, ys = (_landmarks(arm) for arm in self.arms)
-        return distinct(self._combine(x, y) for x, y in product(xs, ys))
-
     def _across_gap(self, x: Exact) -> Exact | None:
         return across_gap(self._profile(IDENTITY).region(ONE), x)
 
@@ -349,14 +341,6 @@ class Contrast(Transformable):
 
 def _intervals(measure: Measure) -> list[Interval]:
     return [(t, t) for t in measure.atoms.points] + joined([(slab.lo, slab.hi) for _, slab in measure.slabs])
-
-
-def _landmarks(measure: Measure) -> list[Exact]:
-    """The breaks; of too many, the two outermost and the heaviest atoms."""
-    if len(measure.breaks) <= LANDMARKS:
-        return measure.breaks
-    heaviest = sorted(measure.atoms, key=lambda atom: -rough(atom[1]))[: LANDMARKS - 2]
-    return [measure.breaks[0], measure.breaks[-1], *(x for x, _ in heaviest)]
 
 
 def _product_area(first: Term, second: Term) -> Exact:

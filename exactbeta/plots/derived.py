@@ -1,21 +1,23 @@
 """What there is to draw of a contrast or a transform, on a view chosen from draws."""
 
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from exactbeta.compare import Contrast
 from exactbeta.errors import TooLarge
-from exactbeta.exact import Exact, binary, is_infinite, rough
+from exactbeta.exact import Exact, binary, distinct, is_infinite, rough
 from exactbeta.floats import FloatContrast, Floats, rescaled
-from exactbeta.measure import IDENTITY, Scale
+from exactbeta.measure import IDENTITY, Measure, Scale
 from exactbeta.model import Distribution, Predictive, Transform
 from exactbeta.plots.adaptive_grid import FloatFunction, refined
 from exactbeta.plots.curves import Shape, Span, of_predictive
 
 DRAWS = 20_000
 MOST_BREAKS = 24  # that get points of their own
+LANDMARKS = 12  # the same for each arm of a contrast, whose breaks meet in pairs
 LONG_TAIL = 7  # the view stops this many interquartile ranges out
 
 
@@ -58,7 +60,7 @@ def _view(subject: Contrast | Transform, draws: Floats) -> Span:
 def _contrast_stems(contrast: Contrast) -> tuple[Floats, Floats]:
     """Atom against atom. Values that differ only by the rounding of floats are one atom."""
     (x, x_masses), (y, y_masses) = (_stems(arm, Scale(contrast.link)) for arm in (contrast.x, contrast.y))
-    values = (np.divide if contrast.is_logarithmic else np.subtract).outer(x, y).ravel()
+    values = contrast._combine_floats(x[:, None], y).ravel()
     masses = np.outer(x_masses, y_masses).ravel()
     if contrast.is_logarithmic and (at_zero := rough(contrast.pmf(0))):  # 0 / Y is 0 for every Y
         values, masses = np.append(0, values[values > 0]), np.append(at_zero, masses[values > 0])
@@ -77,10 +79,19 @@ def _stems(source: Distribution | Contrast, scale: Scale) -> tuple[Floats, Float
     return rescaled(scale, points), masses
 
 
+def _landmarks(arm: Measure) -> list[Exact]:
+    """The breaks; of too many, the two outermost and the heaviest atoms."""
+    if len(arm.breaks) <= LANDMARKS:
+        return arm.breaks
+    heaviest = sorted(arm.atoms, key=lambda atom: -rough(atom[1]))[: LANDMARKS - 2]
+    return [arm.breaks[0], arm.breaks[-1], *(x for x, _ in heaviest)]
+
+
 def _breaks(source: Distribution | Contrast) -> list[Exact]:
     """Where the density may jump or have a pole; of very many such places, a few."""
     if isinstance(source, Contrast):
-        return source.corners
+        xs, ys = map(_landmarks, source.arms)
+        return distinct(source._combine(x, y) for x, y in product(xs, ys))
     breaks = source.measure.breaks
     return breaks if len(breaks) <= MOST_BREAKS else [breaks[0], breaks[-1]]
 
