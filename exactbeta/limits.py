@@ -1,5 +1,7 @@
 """The stated limits. Past one of them a call raises `TooLarge`."""
 
+import math
+
 COUNT = 10**18
 FRACTION_DIGITS = 5 * 10**7
 DIGITS = 10**5
@@ -38,3 +40,4 @@ SCANNED_BY_TRIAL = 1000, 100  # the same, for a rule that is not known to be mon
 # Values found by search or by quadrature cost more for each digit.
 QUANTILE_DIGITS = 10**4
 INTEGRAL_DIGITS = 300
+INTEGRAL_BITS = math.ceil(INTEGRAL_DIGITS * math.log2(10)) + 200  # the precision that those may take

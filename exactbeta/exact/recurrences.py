@@ -1,6 +1,5 @@
 """Numbers that are best worked out from others: a step of a recurrence, a series, or one value by two routes."""
 
-import math
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol, cast
 
@@ -56,7 +55,7 @@ def two_routes(numeric: Exact, build: Callable[..., Exact], *args: Any) -> Exact
 
 
 class _Exceedance(_TwoRoutes):
-    ceiling = math.ceil(limits.INTEGRAL_DIGITS * math.log2(10)) + 200
+    ceiling = limits.INTEGRAL_BITS
 
     def __init__(self, build: Callable[..., Exact], *shapes: Any) -> None:
         self.build, self.args, self.shapes, self.positive = build, tuple(map(wrap, shapes)), cast(Any, shapes), True

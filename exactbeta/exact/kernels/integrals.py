@@ -179,7 +179,7 @@ class Integral(Node):
     """A sum of pieces, each of them positive."""
 
     positive = True
-    ceiling = math.ceil(limits.INTEGRAL_DIGITS * math.log2(10)) + 200
+    ceiling = limits.INTEGRAL_BITS
 
     def __init__(self, pieces: tuple[Integrand, ...]) -> None:
         self.pieces, self.was_negligible = pieces, False

@@ -1,7 +1,6 @@
 """Tails of a kernel of very high degree, from Taylor series on panels of u = logit x that all its tails share."""
 
 import heapq
-import math
 from functools import partial
 from itertools import count
 
@@ -24,7 +23,7 @@ STEEPEST = 40  # the most that the logarithm may fall on a panel
 class PanelSum:
     """In u the integrand is q(x) x^a y^b. Panels are split, largest bound first, until what is left is negligible."""
 
-    CEILING = math.ceil(limits.INTEGRAL_DIGITS * math.log2(10)) + 200
+    CEILING = limits.INTEGRAL_BITS
 
     def __init__(self, a: arb, b: arb, q: Powers) -> None:
         self.bits = ctx.prec
