@@ -8,6 +8,7 @@ import sympy
 from exactbeta.derivation.check import as_meant, checker, signs
 from exactbeta.errors import InvalidInput, Unprovable
 from exactbeta.exact import theta
+from exactbeta.exact.proof import counts, with_counts
 from exactbeta.exact.unevaluated import identity_of, integral, replaced, unified
 from exactbeta.model import Distribution
 from exactbeta.testing.answers import conditions, formula_of, read_answer
@@ -31,7 +32,7 @@ def _fault(answer: Any, where: Sequence[Any]) -> str | None:
     written, *where = (replaced(each, {variable: theta}) for each in (written, *where))
     where = [relation for relation in where if theta not in relation.free_symbols]
     formula = as_meant(written)
-    where += signs.usual_ranges(formula, where)
+    where = with_counts([*where, *signs.usual_ranges(formula, where)], counts(formula))
     area = checker.judge(integral(written), sympy.S.One, where)
     if area.rounded:
         return f"could not decide whether {plain(written)} is a density: {grounds(area)}"

@@ -656,3 +656,16 @@ def test_a_proportion_is_anchored_only_in_a_case_that_has_a_value():
     assert proportion(cases(-1 - Abs(sympy.beta(theta - HALF, 1)), theta <= HALF), theta) != "refuted"
     assert proportion(cases(-1 - nowhere, theta < 2), theta) != "refuted"
     assert proportion(cases(2 / theta, upper, 2), cases(1 / theta, upper, 1)) == "proved"
+
+
+def test_only_a_symbol_that_is_written_as_a_limit_is_a_count():
+    n, terms = sympy.Symbol("n"), lambda last: Sum(1, (k, 1, last))
+    through_a_name = verdicts((g(n), terms(n), True), (g(x), Abs(x), False), (g(n), Abs(n), False))
+    assert through_a_name[1:] == ("undecided", "proved")  # g(-1) is -1
+    assert verdicts((c, x, True), (terms(c), Abs(x), False))[1] == "undecided"
+    assert verdicts((c, terms(x), True), (Integral(c, x), x**2 / 2, False))[1] == "undecided"
+    assert verdict(terms(sympy.floor(x)) * Abs(x), sympy.floor(x) * x) == "undecided"
+    assert verdict(sympy.Subs(terms(n), n, x), Abs(x)) == "undecided"
+    assert verdict(terms(sympy.floor(n / 2)), sympy.floor(n / 2)) == verdict(terms(2 * n), 2 * Abs(n)) == "proved"
+    for bound, expected in ((-5, "undecided"), (0, "proved")):
+        assert Derivation([Step(terms(n), Abs(n), "", where=[n > bound])]).check() == (expected,)

@@ -25,13 +25,14 @@ from exactbeta.derivation.check.counterexamples import (
     may_refute,
     ranges_in_cases,
     ranges_inside,
+    usual_counts,
 )
 from exactbeta.derivation.check.definitions import OUT_OF_REACH, Definitions, parameter_of
 from exactbeta.derivation.check.derivatives import derivative
 from exactbeta.derivation.check.scope import Scope, relation
 from exactbeta.errors import Unprovable
 from exactbeta.exact import equality, theta
-from exactbeta.exact.proof import Claim, Facts, Proof, claims_of, domain, within_ranges
+from exactbeta.exact.proof import Claim, Facts, Proof, claims_of, counts, domain, with_counts, within_ranges
 from exactbeta.exact.unevaluated import (
     Entry,
     identity_of,
@@ -113,7 +114,8 @@ def judge_proportional(lhs: Any, rhs: Any, where: Sequence[Any] = (), almost: bo
         variables = list(filter(is_theta, symbols)) or list(symbols)
         if len(variables) < 2 and all(is_theta(x) or x in rhs.free_symbols for x in variables):
             marker, x = _Judge(almost), variables[0] if variables else theta
-            return marker.trusted(marker.proportional(lhs, rhs, where, x), lhs, rhs, *where)
+            finding = marker.proportional(lhs, rhs, with_counts(where, counts(lhs, rhs)), x)
+            return marker.trusted(finding, lhs, rhs, *where)
     return Finding("undecided")
 
 
@@ -134,7 +136,9 @@ class _Judge:
                 self._check_variable(x, lhs, given, sympy.Tuple(lhs, rhs, *sides))
             else:
                 sides = _differentiated_if_indefinite(lhs, rhs, where, self.definitions)
+            written = lhs, rhs
             lhs, rhs, *where = unified(*sides, *map(self.definitions.put_in, where))
+            where = with_counts(where, self.definitions.counts_in(written, (lhs, rhs)))
             if (rounded := rounded_float(lhs, rhs, *where)) is not None:
                 return Finding("undecided", rounded=rounded)
             finding = self.proportional(lhs, rhs, where, x) if proportional else self._judged(lhs, rhs, where)
@@ -179,11 +183,11 @@ class _Judge:
                     return Finding("refuted", (f, g), {})
                 if facts.is_nonpositive(f):
                     continue
-                finding = judge(times(lhs, g), times(f, rhs), where, self.almost)
+                finding = self._judged(times(lhs, g), times(f, rhs), where)
                 if finding.verdict != "proved" or facts.is_positive(f):
                     return finding
                 return Finding("undecided", needs=(sympy.Gt(f, 0, evaluate=False),))
-        are_equal = judge(lhs, rhs, where, self.almost).verdict == "proved"
+        are_equal = self._judged(lhs, rhs, where).verdict == "proved"
         return Finding("proved" if are_equal else "undecided")
 
     def _value_at(self, side: Any, x: Any, t: Any, facts: Facts) -> Any:
@@ -205,7 +209,7 @@ class _Judge:
         def claims() -> list[Claim]:
             stated = [claim for each in where for claim in claims_of(each)]
             known = [claim for claim in scope.facts.claims if is_evaluable(claim) or claim in stated]
-            return [*known, *ranges_inside(lhs, rhs), *scope.needs]
+            return [*known, *ranges_inside(lhs, rhs), *usual_counts(lhs, rhs), *scope.needs]
 
         finding = _judge_closed(sides[0], sides[1], proof, claims)
         if finding.verdict == "refuted" and not may_refute(lhs, rhs, scope.facts, self.almost):

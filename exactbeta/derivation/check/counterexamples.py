@@ -6,12 +6,13 @@ from typing import Any
 import sympy
 
 from exactbeta import limits
-from exactbeta.exact.proof import Claim, Facts, always_taken, gamma_arguments
+from exactbeta.exact.proof import Claim, Facts, always_taken, gamma_arguments, in_limits, range_of
 from exactbeta.exact.unevaluated import (
     ONE,
     ZERO,
     Entry,
     contains,
+    is_plain,
     is_theta,
     limited,
     over,
@@ -46,7 +47,7 @@ def ranges_inside(*sides: Any) -> Iterator[Claim]:
     free = sympy.Tuple(*sides).free_symbols
     binders = (part for part in parts(*sides) if isinstance(part, sympy.Sum | sympy.Product | sympy.Integral))
     for part in parts(*binders):
-        for kind, operand in _ranges(part):
+        for kind, operand in range_of(part):
             is_fixed = operand.free_symbols and operand.free_symbols <= free
             if is_fixed and not contains(operand, Entry, sympy.Integral, sympy.Product, sympy.Sum):
                 yield kind, operand
@@ -56,14 +57,16 @@ def ranges_in_cases(*sides: Any, at: dict[Any, Any]) -> Iterator[Claim]:
     """What must be so for the cases that may be taken at this point to have a value."""
     for cases in (part for part in parts(*sides) if isinstance(part, sympy.Piecewise)):
         for part in parts(replaced(cases, at)):
-            yield from _ranges(part)
+            yield from range_of(part)
             yield from (("positive", x) for x in gamma_arguments(part))
 
 
-def _ranges(part: Any) -> list[Claim]:
-    if part.is_Pow and not part.exp.is_nonnegative:
-        return [("nonzero", part.base)]
-    return [("positive", x) for x in part.args] if isinstance(part, sympy.log | sympy.gamma | sympy.beta) else []
+def usual_counts(*sides: Any) -> Iterator[Claim]:
+    """A symbol with no assumptions anywhere in a limit may have been meant as a count, even where no proof says so."""
+    free = sympy.Tuple(*sides).free_symbols
+    for symbol in filter(is_plain, parts(*in_limits(*sides))):
+        if symbol in free:
+            yield from (("whole", symbol), ("nonnegative", symbol))
 
 
 def _has_hidden_cut(*sides: Any) -> bool:

@@ -4,7 +4,7 @@ from typing import Any
 
 import sympy
 
-from exactbeta.exact.proof import Facts, always_taken, is_readable, off_poles
+from exactbeta.exact.proof import Facts, always_taken, is_readable, off_poles, range_of
 from exactbeta.exact.unevaluated import (
     ZERO,
     parts,
@@ -28,13 +28,7 @@ def keeping_fixed(result: Any, x: Any, *operands: Any) -> Any:
 
 
 def _has_a_range(part: Any) -> bool:
-    if part.is_Pow and part.exp.is_negative:
-        return not Facts().is_nonzero(part.base)
     if isinstance(part, sympy.Piecewise):
         return part.args[-1].args[1] is not sympy.true or any(map(_has_a_range, parts(*part.args)))
-    if any(off_poles(part, Facts())):
-        return True
-    if isinstance(part, sympy.betainc | sympy.betainc_regularized):
-        return True
-    is_ranged = isinstance(part, sympy.log | sympy.beta | sympy.gamma | sympy.loggamma | sympy.factorial)
-    return is_ranged and not all(map(Facts().is_positive, part.args))
+    facts = Facts()
+    return any(off_poles(part, facts)) or not all(facts.shows(*claim) for claim in range_of(part))

@@ -1,6 +1,6 @@
 """Where a statement is claimed: what the way that it is written says about its symbols."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import sympy
@@ -8,28 +8,23 @@ from sympy.concrete.expr_with_intlimits import ExprWithIntLimits
 
 from exactbeta.errors import Unprovable
 from exactbeta.exact.proof.facts import Claim, Facts, claims_of, gamma_arguments
-from exactbeta.exact.unevaluated import ONE, Power, binds, bound_variables, is_plain, parts, plus
+from exactbeta.exact.unevaluated import ONE, Power, binds, bound_variables, identity_of, is_plain, minus, parts, plus
 
 # Off the real line, these have poles or have no value.
 _OF_REALS = sympy.atan, sympy.tanh, sympy.Min, sympy.Max, sympy.Heaviside, sympy.floor, sympy.ceiling
 _OPERATIONS = sympy.Add, sympy.Mul, sympy.Pow, sympy.Function, sympy.Min, sympy.Max
+_INCOMPLETE = sympy.betainc, sympy.betainc_regularized
+_OF_SHAPES = sympy.beta, sympy.loggamma, *_INCOMPLETE
 
 
 def domain(exprs: Iterable[Any], where: Iterable[Any] = (), start: Facts | None = None) -> Facts:
     """The relations `where`, with no division by zero and every B in its range.
 
-    A symbol with no assumptions in the limits of a sum or product is a count. Statements that share a `start`
-    share their work.
+    Statements that share a `start` share their work.
     """
     exprs = list(exprs)
-    sums: list[Any] = [part for part in parts(*exprs) if isinstance(part, ExprWithIntLimits)]
-    binders = filter(binds, parts(*exprs)) if sums else ()
-    bound = {variable for binder in binders for variable in bound_variables(binder)}
-    ends = parts(*(end for each in sums for limit in each.args[1:] for end in limit[1:]))
-    counts = [end for end in ends if is_plain(end) and end not in bound]
-    claims: list[Claim] = [(kind, count) for count in counts for kind in ("whole", "nonnegative")]
     stated = [claim for relation in where for claim in claims_of(relation)]
-    facts = (start or Facts()).given([*stated, *claims, *written(*exprs)])
+    facts = (start or Facts()).given([*stated, *_assumed(*exprs)])
     poles = [x for x in _gammas(*exprs) if facts.is_whole(x)]  # Γ of a whole number is positive or at a pole
     facts = facts.given(("positive", x) for x in poles)
     if not facts.is_consistent():
@@ -37,13 +32,53 @@ def domain(exprs: Iterable[Any], where: Iterable[Any] = (), start: Facts | None 
     return facts
 
 
-def written(*exprs: Any) -> Iterator[Claim]:
-    """What must be so for the formulas to have a value."""
+def range_of(part: Any) -> list[Claim]:
+    """What is enough for a part to have a value, given that its arguments have one."""
+    if isinstance(part, sympy.Pow | Power):
+        return [] if part.args[1].is_nonnegative else [("nonzero", part.args[0])]
+    if isinstance(part, _INCOMPLETE):
+        gaps = [gap for end in part.args[2:] for gap in (end, minus(ONE, end))]
+        return [*(("positive", shape) for shape in part.args[:2]), *(("nonnegative", gap) for gap in gaps)]
+    if isinstance(part, sympy.log | sympy.loggamma):
+        return [("positive", x) for x in part.args]
+    if isinstance(part, sympy.gamma | sympy.beta | sympy.factorial):
+        return [("positive", x) for x in gamma_arguments(part)]
+    return []
+
+
+def _assumed(*exprs: Any) -> Iterator[Claim]:
+    """What a proof may take from the ranges: only what is needed for a value, and not just enough for one."""
     for part in always_taken(*exprs):
-        if isinstance(part, sympy.beta | sympy.loggamma | sympy.betainc | sympy.betainc_regularized):
-            yield from (("positive", shape) for shape in part.args[:2])
-        elif isinstance(part, sympy.Pow | Power) and part.args[1].is_Rational and part.args[1].p < 0:
-            yield "nonzero", part.args[0]
+        if isinstance(part, _OF_SHAPES):
+            yield from (claim for claim in range_of(part) if claim[0] == "positive")
+        elif isinstance(part, sympy.Pow | Power) and part.args[1].is_Rational:
+            yield from range_of(part)
+
+
+def in_limits(*exprs: Any) -> list[Any]:
+    """The limits of every sum and product."""
+    series: list[Any] = [part for part in parts(*exprs) if isinstance(part, ExprWithIntLimits)]
+    return [end for each in series for limit in each.args[1:] for end in limit[1:]]
+
+
+def counts(*exprs: Any) -> list[Any]:
+    """The free symbols with no assumptions that a limit is made of, as it is in n, 2n or N - z, and not in ⌊x⌋."""
+
+    def terms(end: Any) -> list[Any]:
+        is_multiple = end.is_Mul and len(end.args) == 2 and end.args[0].is_Integer
+        return [term for arg in end.args for term in terms(arg)] if end.is_Add or is_multiple else [end]
+
+    symbols = [term for end in in_limits(*exprs) for term in terms(end) if is_plain(term)]
+    binders = filter(binds, parts(*exprs)) if symbols else ()
+    bound = {identity_of(variable) for binder in binders for variable in bound_variables(binder)}
+    return [symbol for symbol in dict.fromkeys(symbols) if identity_of(symbol) not in bound]
+
+
+def with_counts(where: Sequence[Any], symbols: Sequence[Any]) -> list[Any]:
+    """The relations, and that the symbols are whole. One that has no relation of its own is not negative either."""
+    own = [relation.free_symbols for each in where for relation in sympy.And.make_args(each)] if symbols else []
+    whole = [sympy.Contains(symbol, sympy.S.Integers, evaluate=False) for symbol in symbols]
+    return [*where, *whole, *(sympy.Ge(symbol, 0, evaluate=False) for symbol in symbols if {symbol} not in own)]
 
 
 def off_poles(part: Any, facts: Facts) -> Iterator[Claim]:
@@ -74,7 +109,7 @@ def within_ranges(facts: Facts, *exprs: Any) -> Facts:
 
     Γ has values elsewhere too, so this serves only to show that integrals converge, and never in algebra.
     """
-    ranged = facts.given([*written(*exprs), *(("positive", x) for x in _gammas(*exprs))])
+    ranged = facts.given([*_assumed(*exprs), *(("positive", x) for x in _gammas(*exprs))])
     return ranged if ranged is facts or ranged.is_consistent() else facts
 
 
