@@ -13,11 +13,12 @@ from exactbeta import limits
 from exactbeta.compare.convolution import Convolution
 from exactbeta.compare.exceedance import above, tied
 from exactbeta.errors import NoClosedForm, TooLarge
-from exactbeta.exact import ONE, ZERO, Exact, distinct, dot, is_infinite, is_zero, rough, same, total
+from exactbeta.exact import ONE, ZERO, Exact, binary, distinct, dot, is_infinite, is_zero, rough, same, total
 from exactbeta.exact.kernels import (
     FOURIER_SHAPES,
     ContrastSeries,
-    FourierInverse,
+    Guide,
+    GuidedInverse,
     Integral,
     Inverse,
     Kernel,
@@ -111,6 +112,10 @@ class Contrast(Transformable):
     def _guess(self, score: float) -> tuple[float, float]:
         """The value this many standard deviations out, and about how wrong that may be."""
         raise NotImplementedError
+
+    def _tangent(self, z: Exact) -> Guide | None:
+        """The CDF near z, where its curvature has a known bound."""
+        return None
 
     def _is_log_concave(self, slab: Slab) -> bool:
         """Whether the slab is known to be, on the scale on which the contrast is a difference."""
@@ -218,9 +223,9 @@ class Contrast(Transformable):
 
     def _root(self, p: Exact, lo: Exact, hi: Exact) -> Exact:
         """The quantile, which lies strictly between these two neighbouring breaks."""
-        tail = quantiles.smaller_tail(self, p)
-        equation = FourierInverse(*tail, lo, hi, self._series) if self._series else Inverse(*tail, lo, hi)
-        equation.near(*self._first_guess(p))
+        tail, (guess, spread, guide) = quantiles.smaller_tail(self, p), self._start(p)
+        equation = GuidedInverse(*tail, lo, hi, guide) if guide else Inverse(*tail, lo, hi)
+        equation.near(guess, spread)
         if self.x.measure.slabs and self.y.measure.slabs:
             equation.ceiling = Integral.ceiling
         return equation.root()
@@ -231,17 +236,20 @@ class Contrast(Transformable):
         shapes = [shape for arm in self.arms if arm.beta for shape in (arm.beta.a, arm.beta.b)]
         if len(shapes) < 4 or not all(FOURIER_SHAPES[0] <= shape <= FOURIER_SHAPES[1] for shape in shapes):
             return None
-        return ContrastSeries(self.kind, *shapes)
+        series = ContrastSeries(self.kind, *shapes)
+        return series if series.is_sharp else None
 
-    def _first_guess(self, p: Exact) -> tuple[float, float]:
-        """The quantile in floats where that saves integrals, and about how wrong the guess may be."""
+    def _start(self, p: Exact) -> tuple[float, float, Guide | None]:
+        """A guess at the quantile, about how wrong it may be, and what saves integrals from there on."""
         guess, spread = self._guess(quantiles.normal_score(p))
         tail = min(rough(p), rough(1 - p))
-        if self._series and self._series.is_sharp and tail > 1e-6:
-            return guess, spread
+        if tail > 1e-6 and self._series:
+            return guess, spread, self._series
         with np.errstate(all="ignore"):
             (close,) = self._float_quantiles(p > 0.5, np.array([tail]))
-        return (guess, spread) if np.isnan(close) else (close, 1e-10 * min(spread, abs(close)) + 1e-15 * abs(close))
+        if np.isnan(close):
+            return guess, spread, None
+        return close, 1e-10 * min(spread, abs(close)) + 1e-15 * abs(close), self._tangent(binary(close))
 
     # Arrays
 

@@ -12,7 +12,7 @@ from exactbeta.compare.contrast import Contrast
 from exactbeta.compare.exceedance import need_numbers
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import HALF, INFINITY, ONE, ZERO, Exact, is_infinite, is_zero, rough, same, total
-from exactbeta.exact.kernels import Kernel, value_of
+from exactbeta.exact.kernels import Kernel, Tangent, value_of
 from exactbeta.lazy import lazy
 from exactbeta.measure import (
     IDENTITY,
@@ -96,6 +96,17 @@ class DifferenceContrast(Contrast):
     def _guess(self, score: float) -> tuple[float, float]:
         mean, std = self._bulk()
         return mean + score * std, std / 64
+
+    def _tangent(self, z: Exact) -> Tangent | None:
+        """The density's slope is at most one arm's peak times the other's rise and fall, which is twice its peak."""
+        betas = [arm.beta for arm in self.arms if arm.beta and self._is_log_concave(arm.beta)]
+        if len(betas) < 2:
+            return None
+        first, second = (
+            ONE if beta.is_flat else arm.pdf((beta.a - 1) / (beta.a + beta.b - 2))
+            for arm, beta in zip(self.arms, betas, strict=True)
+        )
+        return Tangent(z, self._cdf(z), self._pdf(z), 2 * first * second)
 
     def _is_log_concave(self, slab: Slab) -> bool:
         has_only_lines = len(slab.rest) <= 2 and all(factor.degree == 1 for factor, _ in slab.factors)

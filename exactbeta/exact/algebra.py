@@ -5,7 +5,7 @@ cancel, so that 1 - (1 - x) is x itself and keeps its relative accuracy.
 """
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import sympy
 from flint import arb, ctx, fmpq, fmpz
@@ -223,7 +223,10 @@ def add(x: Real, y: Real) -> Real:
 
 
 def subtract(x: Real, y: Real) -> Real:
-    return add(x, multiply(-ONE, y)) if isinstance(y, Node) else add(x, -y)
+    if not isinstance(y, Node):
+        return add(x, -y)
+    is_one_term = not (isinstance(x, Node) or isinstance(y, Sum))  # as in a complement, which then needs one node
+    return _sum(cast(fmpq, x), {y: -ONE}) if is_one_term else add(x, multiply(-ONE, y))
 
 
 def _factored(x: Node) -> tuple[fmpq, Parts]:

@@ -38,6 +38,8 @@ def read_value(number: Any, name: str, whole: bool = False) -> Value:
         return algebra.ONE  # a count is no probability, so its distance from 1 is only noise
     if type(number) is int or type(number) is Fraction:
         return algebra.rational(fmpq(*number.as_integer_ratio()))
+    if type(number) is float and math.isfinite(number):
+        return read_float(number)
     if isinstance(number, str):
         return _read_text(number, name, whole)
     if isinstance(number, Decimal) and number.is_finite() and number:

@@ -43,6 +43,8 @@ def is_near(array: Any, targets: Any, slack: float = 0.0) -> Any:
 def read_float(number: Any) -> Real:
     """Read a finite Python or NumPy float: as the simplest number that it agrees with, or else as it prints."""
     is_double = isinstance(number, float)
+    if is_double and abs(number) < 1e10 and (4 * number).is_integer():  # halves and quarters have at most 12 digits
+        return fmpq(*number.as_integer_ratio())
     printed = Decimal(repr(float(number)) if is_double else str(number))
     digits = 15 if is_double else _sure_digits(type(number))
     short = digits - SPARE_DIGITS

@@ -169,6 +169,19 @@ def test_the_series_for_two_betas_against_quadrature(seed):
         assert abs(found / expected - 1) < 1e-23
 
 
+@pytest.mark.parametrize("seed", range(40))
+def test_the_series_for_two_betas_holds_the_finite_sum(seed):
+    """With a whole c, P(X < Y) is the sum over i < c of B(a + i, b + d) / ((d + i) B(1 + i, d) B(a, b))."""
+    chance = random.Random(seed)
+    a, b, d = (Fraction(chance.randint(1, 10 ** chance.randint(1, 4)), chance.choice([1, 2, 7])) for _ in range(3))
+    c = chance.randint(1, 10 ** chance.randint(0, 2))
+    with mpmath.workdps(80):
+        p, q, s = (mpmath.mpf(x.numerator) / x.denominator for x in (a, b, d))
+        expected = sum(mpmath.beta(p + i, q + s) / ((s + i) * mpmath.beta(1 + i, s)) for i in range(c))
+        found = mpmath.mpf(str(eb.prob_greater(eb.beta(c, d), eb.beta(a, b)).digits(50)))
+        assert abs(found * mpmath.beta(p, q) / expected - 1) < 1e-49
+
+
 def test_a_comparison_far_out_in_a_tail_prints():
     losses = eb.expected_loss([eb.beta(10**7, 10**7), eb.beta(10**6, 10**7)])
     assert "e-" in str(losses[0]) and float(losses[1]) == 9 / 22

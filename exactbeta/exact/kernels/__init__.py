@@ -3,7 +3,8 @@
 from exactbeta.exact.kernels import forms, polynomials, powers
 from exactbeta.exact.kernels.crossings import LevelSet
 from exactbeta.exact.kernels.forms import Shape
-from exactbeta.exact.kernels.fourier import FOURIER_SHAPES, ContrastSeries, FourierInverse
+from exactbeta.exact.kernels.fourier import FOURIER_SHAPES, ContrastSeries
+from exactbeta.exact.kernels.guided import Guide, GuidedInverse, Tangent
 from exactbeta.exact.kernels.integrals import Integral, Integrand
 from exactbeta.exact.kernels.kernel import Kernel, Term, cells, covering, edges
 from exactbeta.exact.kernels.level_sets import Cut, Segment, cut_of, segments, symmetrised
@@ -17,8 +18,9 @@ from exactbeta.exact.kernels.roots import AreaInverse, Inverse, is_root, solved_
 from exactbeta.exact.kernels.summit import Summit
 
 __all__ = [
-    "FOURIER_SHAPES", "AreaInverse", "ContrastSeries", "Cut", "Factor", "FourierInverse", "Integral", "Integrand",
-    "Inverse", "Kernel", "LevelSet", "LogMoment", "Peak", "Polynomial", "Restriction", "ScaledDifference", "Segment",
-    "SeriesMoment", "Shape", "Summit", "Term", "cells", "complex_roots", "covering", "cut_of", "edges", "forms",
-    "is_root", "peak_of", "polynomials", "powers", "segments", "solved_by", "symmetrised", "to_formula", "value_of",
+    "FOURIER_SHAPES", "AreaInverse", "ContrastSeries", "Cut", "Factor", "Guide", "GuidedInverse", "Integral",
+    "Integrand", "Inverse", "Kernel", "LevelSet", "LogMoment", "Peak", "Polynomial", "Restriction", "ScaledDifference",
+    "Segment", "SeriesMoment", "Shape", "Summit", "Tangent", "Term", "cells", "complex_roots", "covering", "cut_of",
+    "edges", "forms", "is_root", "peak_of", "polynomials", "powers", "segments", "solved_by", "symmetrised",
+    "to_formula", "value_of",
 ]  # fmt: skip

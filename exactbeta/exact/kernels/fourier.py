@@ -5,21 +5,22 @@ Let Z be the difference of the arms' links, φ its characteristic function, and 
 Z < t wherever |Z - t| < L, so the series is P(Z < t) to within P(|Z - t| ≥ L).
 """
 
-from collections.abc import Callable, Hashable
-from typing import Any
+from bisect import bisect_left
 
 from flint import acb, acb_poly, arb
 
-from exactbeta.exact.graph import Interned, fingerprint, precision
-from exactbeta.exact.inspection import ball, is_infinite, rough
-from exactbeta.exact.kernels.roots import Inverse
+from exactbeta.exact.graph import Interned, precision
+from exactbeta.exact.inspection import ball, rough
+from exactbeta.exact.kernels.guided import GUIDE_BITS
 from exactbeta.exact.number import Exact
 from exactbeta.exact.special import UnitPoint, log_beta, logistic, tails
 from exactbeta.lazy import lazy
 
-WORKING_BITS, ERROR = 320, arb((1, -92))
+ERROR = arb((1, -92))
 FOURIER_SHAPES = 2, 10**15  # below these the series is too long, and above them the working precision too short
-MOST_TERMS, MOST_MOMENTS = 400, 1000
+LENGTHS = [round(32 * 1.125**k) for k in range(31)]  # up to about 1,100 terms
+MOST_MOMENTS, MOST_POWERS = 1200, 400
+SKEWED_BITS = 192
 
 
 class Spectrum:
@@ -94,6 +95,40 @@ class PlainSpectrum(Spectrum):
         return ((log_square + log_beta(a - m, b - m) - log_beta(a, b)) / 2).exp() / s**m
 
     def values(self, frequencies: list[arb]) -> list[acb]:
+        if self.a > self.b:
+            mirrored = PlainSpectrum(self.b, self.a).values(frequencies)
+            return [value.conjugate() * acb(0, s).exp() for s, value in zip(frequencies, mirrored, strict=True)]
+        with precision(SKEWED_BITS):
+            skewed = self._about_zero(frequencies)
+        return skewed or self._about_mean(frequencies)
+
+    def _about_zero(self, frequencies: list[arb]) -> list[acb] | None:
+        """Watson's lemma, for a beta that is close to a gamma distribution; None where it is not close enough.
+
+        With r = b - 1, the kernel is x^(a-1) e^(-rx) g(x), and each power of x in g gives a power of r - is.
+        """
+        a, r, log_b = self.a, self.b - 1, log_beta(self.a, self.b)
+        errors = ((count, (self._log_remainder(count) - log_b).exp()) for count in LENGTHS if count < MOST_POWERS)
+        count, error = next(((count, error) for count, error in errors if error < ERROR), (0, ERROR))
+        if not count:
+            return None
+        terms = [(a.lgamma() - a * r.log() - log_b).exp(), arb(0)]
+        for k in range(1, count - 1):  # (1 - x) g' = -r x g
+            terms.append((k * terms[k] - (a + k - 1) * terms[k - 1]) * (a + k) / (r * (k + 1)))
+        series, rest = acb_poly(terms), arb(0, error.abs_upper())
+        return [series(w) * w**a + acb(rest, rest) for w in (r / acb(r, -s) for s in frequencies)]
+
+    def _log_remainder(self, count: int) -> arb:
+        """g is within [0, 1] for x > 0, and at most M on a complex circle of radius R < 1.
+
+        So by Cauchy's estimate it is within 4 (n + 1) M (x/R)^n of its first n terms, on either side of (1 - 1/n) R.
+        """
+        a, r = self.a, self.b - 1
+        radius = 2 / (1 + (1 + 4 * r / count).sqrt())  # the best one
+        log_factor = arb(4 * count + 4).log() - r * ((-radius).log1p() + radius) - count * radius.log()
+        return log_factor + (a + count).lgamma() - (a + count) * r.log()
+
+    def _about_mean(self, frequencies: list[arb]) -> list[acb]:
         """Taylor's series about the mean. What is left out is at most the next term of even order."""
         n, top = self.a + self.b, frequencies[-1]
         mean, rest = self.a / n, self.b / n
@@ -117,7 +152,7 @@ class FourierSeries(Interned):
     """For arms beta(a, b) and beta(c, d), with every shape within `FOURIER_SHAPES`."""
 
     def __init__(self, kind: str, a: Exact, b: Exact, c: Exact, d: Exact) -> None:
-        with precision(WORKING_BITS):
+        with precision(GUIDE_BITS):
             x, y = SPECTRA[kind](ball(a), ball(b)), SPECTRA[kind](ball(c), ball(d))
             ends, chances = zip(*(arm.end(upper) for arm in (x, y) for upper in (False, True)), strict=True)
             self.lo, self.hi = (ends[0] - ends[3]).lower(), (ends[1] - ends[2]).upper()
@@ -125,21 +160,21 @@ class FourierSeries(Interned):
             count, rest = self._length(x, y)
             frequencies = [(k + 0.5) * self.step for k in range(count)]
             pairs = enumerate(zip(x.values(frequencies), y.values(frequencies), strict=True))
-            self.series = acb_poly([first * second.conjugate() / (k + 0.5) for k, (first, second) in pairs])
-            self.error = arb(0, sum(chances, rest).abs_upper())
-            self.is_sharp = bool(self.error.rad() < 8 * ERROR and self.series(1).is_finite())
+            terms = [first * second.conjugate() / (k + 0.5) for k, (first, second) in pairs]
+            # Horner's rule on complex balls would widen the k-th term's radius by 2^(k/2), so the radii are added here.
+            self.series = acb_poly([term.mid() for term in terms])
+            self.error = arb(0, sum((*chances, *(term.rad() for term in terms)), rest).abs_upper())
+            self.is_sharp = bool(self.error.rad() < 64 * ERROR and self.series(1).is_finite())
 
     def _length(self, x: Spectrum, y: Spectrum) -> tuple[int, arb]:
         """How many terms to take, and a bound on the rest, since (n + 1/2) Σ (k + 1/2)^-2 from n on is under π."""
-        count = 32
-        while True:
+
+        def rest(count: int) -> arb:
             s = (count + 0.5) * self.step
-            rest = x.envelope(s) * y.envelope(s)
-            if rest < ERROR:
-                return count, rest
-            if count > MOST_TERMS:
-                return 1, arb(1)
-            count += count // 8
+            return x.envelope(s) * y.envelope(s)
+
+        place = bisect_left(LENGTHS, True, key=lambda count: rest(count) < ERROR)
+        return (LENGTHS[place], rest(LENGTHS[place])) if place < len(LENGTHS) else (1, arb(1))
 
     def cdf(self, t: arb) -> arb:
         """Call this at the working precision. Outside the bulk it says nothing."""
@@ -161,26 +196,3 @@ class ContrastSeries(Interned):
     def cdf(self, z: arb) -> arb:
         t = z.log() if self.is_logarithmic else z
         return 1 - self.shared.cdf(-t) if self.is_swapped else self.shared.cdf(t)
-
-
-class FourierInverse(Inverse):
-    """An inverse of a contrast's tail. Its series settles most signs, far more quickly than an integral does."""
-
-    def __init__(
-        self, f: Callable[[Exact], Exact], direction: int, target: Exact, lo: Exact, hi: Exact, series: ContrastSeries
-    ) -> None:
-        super().__init__(f, direction, target, lo, hi)
-        self.series = series
-
-    @staticmethod
-    def key(data: Any) -> Hashable:
-        return fingerprint(data[:5])  # the series follows from these
-
-    def rising(self, u: arb) -> arb:
-        with precision(WORKING_BITS):
-            way = logistic(u).x
-            z = ball(self.lo) + (u.exp() if is_infinite(self.hi) else ball(self.hi - self.lo) * way)
-            below = self.series.cdf(z)
-            tail = below if self.direction > 0 else 1 - below
-            value = self.direction * (tail / ball(self.target)).log()
-        return value if value > 0 or value < 0 else super().rising(u)

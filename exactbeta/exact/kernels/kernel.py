@@ -31,7 +31,7 @@ class Kernel(Interned):
     @lazy
     def is_full(self) -> bool:
         """Whether the interval is all of [0, 1]."""
-        return is_zero(self.lo) and is_zero(1 - self.hi)
+        return is_zero(self.lo) and (self.hi is ONE or is_zero(1 - self.hi))
 
     @lazy
     def is_plain(self) -> bool:

@@ -1,18 +1,24 @@
 """P(X < Y) for betas X and Y, where X is the one ahead, as a series of positive terms.
 
-Adding 1 to the first shape of X = beta(a, b) lowers the chance that it is below Y = beta(c, d) by
-t = B(a + c, b + d) / (a B(a, b) B(c, d)) (Cook 2005), and the chance tends to 0. So it is the sum of those steps.
+Let X = beta(a, b), Y = beta(c, d) and h = B(a + c, b + d) / (B(a, b) B(c, d)). Adding 1 to a, b, c or d moves the
+chance by -h/a, h/b, h/c or -h/d (Cook 2005), and it tends to 0 as a grows. So it is the sum of the falls on any path.
+The quickest path moves a count across the two-by-two table, from b and c to a and d, for as long as that can be done.
+Each such fall is a term of Fisher's exact test, h (a + b + c + d - 1) / (a d). After that, a rises alone.
 """
 
+import itertools
 import math
+from collections.abc import Iterable, Iterator
+from operator import mul
 
 from flint import arb, ctx, fmpq
 
 from exactbeta.exact.graph import precision
-from exactbeta.exact.special.balls import guard_bits, log_beta
+from exactbeta.exact.special.balls import log_beta
 
 MOST_TERMS = 20_000  # at the precision of a float; past this, an integral is quicker
-
+SPARE_BITS = 36  # of fixed point, beyond the working precision
+NEGLIGIBLE = 1 << (SPARE_BITS - 4)
 
 Shapes = tuple[fmpq, fmpq, fmpq, fmpq]
 
@@ -36,28 +42,45 @@ def shorter(shapes: Shapes, bits: int) -> Shapes | None:
     return None
 
 
-def exceedance_sum(a: fmpq, b: fmpq, c: fmpq, d: fmpq) -> arb:
-    """The ratio of terms is r = u v / (p q), where each of u = a + c, v = a + b, p = a + b + c + d and q = a + 1 rises
-    by 1 a term. It is below 1 as a d ≥ b c, so in fixed point each term adds at most 1 to the rounding error.
+def _summed(term: int, tops: Iterable[int], bottoms: Iterable[int]) -> tuple[int, int, int]:
+    """In fixed point, the sum of terms with these ratios up to a negligible one; that term; and how many were added."""
+    total = count = 0
+    for top, bottom in zip(tops, bottoms, strict=False):
+        if term < NEGLIGIBLE:
+            break
+        total += term
+        term = term * top // bottom
+        count += 1
+    return total, term, count
 
-    The gap (p - 1)(q - 1) - u v rises by d - 1 a term. Where it is positive, t (p - 1)(q - 1) / gap falls by at least
-    t from one term to the next, and so bounds the rest of the series.
+
+def _rising(x: int, y: int, unit: int) -> Iterator[int]:
+    return map(mul, itertools.count(x, unit), itertools.count(y, unit))
+
+
+def exceedance_sum(*shapes: fmpq) -> arb:
+    """Every ratio of terms is below 1, as a d ≥ b c, so each term adds at most 1 to the rounding error of the next.
+
+    As a rises alone, the ratio is u v / (p q), where each of u = a + c, v = a + b, p = a + b + c + d and q = a + 1
+    rises by 1 a term. The gap (p - 1)(q - 1) - u v rises by d - 1. Where it is positive, t (p - 1)(q - 1) / gap falls
+    by at least the term t from one term to the next, and so bounds the rest of the series.
     """
-    unit = math.lcm(*(int(shape.q) for shape in (a, b, c, d)))
-    u, v, p, q = (int(x * unit) for x in (a + c, a + b, a + b + c + d, a + 1))
-    point, count = ctx.prec + 64, 0
-    term, total, negligible = 1 << point, 0, 1 << 58
-    while term > negligible:
-        for _ in range(16):
-            total += term
-            term = term * (u * v) // (p * q)
-            u, v, p, q = u + unit, v + unit, p + unit, q + unit
-        count += 16
-    below = (p - unit) * (q - unit)
-    if (gap := below - u * v) <= 0:
+    unit = math.lcm(*(int(shape.q) for shape in shapes))
+    a, b, c, d = (int(shape * unit) for shape in shapes)
+    point, whole = ctx.prec + SPARE_BITS, a + b + c + d
+    across, term, moves = 0, 1 << point, 0
+    if min(b, c) > unit:
+        falling = map(mul, range(b - unit, 0, -unit), range(c - unit, 0, -unit))
+        across, term, moves = _summed(term * (whole - unit) // d, falling, _rising(a + unit, d + unit, unit))
+        a, b, c, d = a + moves * unit, b - moves * unit, c - moves * unit, d + moves * unit
+        term = term * d // (whole - unit)
+    along, term, steps = _summed(term, _rising(a + c, a + b, unit), _rising(whole, a + unit, unit))
+    a, count = a + steps * unit, moves + steps + 2
+    below = (a + b + c + d - unit) * a
+    if (gap := below - (a + c) * (a + b)) <= 0:
         return arb.nan()
     error = count * count + (term + count) * below // gap + 1
-    with precision(ctx.prec + guard_bits(arb(a + b + c + d))):
-        w, x, y, z = map(arb, (a, b, c, d))
+    with precision(ctx.prec + (whole // unit).bit_length() + 12):
+        w, x, y, z = map(arb, shapes)
         first = (log_beta(w + y, x + z) - log_beta(w, x) - log_beta(y, z)).exp() / w
-        return first * arb(total, error) / (1 << point)
+        return first * arb((across + along, -point), (error, -point))
