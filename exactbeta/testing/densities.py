@@ -8,7 +8,7 @@ import sympy
 from exactbeta.derivation.check import as_meant, checker, signs
 from exactbeta.errors import InvalidInput, Unprovable
 from exactbeta.exact import theta
-from exactbeta.exact.proof import counts, with_counts
+from exactbeta.exact.proof import counts
 from exactbeta.exact.unevaluated import identity_of, integral, replaced, unified
 from exactbeta.model import Distribution
 from exactbeta.testing.answers import conditions, formula_of, read_answer
@@ -27,12 +27,15 @@ def density_fault(expr: Any, where: Sequence[Any]) -> str | None:
 
 
 def _fault(answer: Any, where: Sequence[Any]) -> str | None:
+    stated = len(where)
     written, *where = unified(formula_of(answer), *where, *conditions(answer))
     variable = theta if isinstance(answer, Distribution) else _variable(written)
     written, *where = (replaced(each, {variable: theta}) for each in (written, *where))
+    if any(theta in relation.free_symbols and len(relation.free_symbols) > 1 for relation in where[:stated]):
+        raise InvalidInput("where ties θ to another symbol, but a density is about every θ; bound that symbol alone")
     where = [relation for relation in where if theta not in relation.free_symbols]
     formula = as_meant(written)
-    where = with_counts([*where, *signs.usual_ranges(formula, where)], counts(formula))
+    where += [*signs.usual_ranges(formula, where), *counts([formula], where)]
     area = checker.judge(integral(written), sympy.S.One, where)
     if area.rounded:
         return f"could not decide whether {plain(written)} is a density: {grounds(area)}"

@@ -662,6 +662,17 @@ def test_only_a_symbol_that_is_written_as_a_limit_is_a_count():
     n, terms = sympy.Symbol("n"), lambda last: Sum(1, (k, 1, last))
     through_a_name = verdicts((g(n), terms(n), True), (g(x), Abs(x), False), (g(n), Abs(n), False))
     assert through_a_name[1:] == ("undecided", "proved")  # g(-1) is -1
+    assert verdicts((c, terms(n), True), (sympy.floor(n) - sympy.ceiling(n) + Abs(n), n, False))[1] != "refuted"
+    assert verdicts((c, terms(n), True), (sympy.cos(2 * pi * n), 1, False))[1] != "refuted"
+    row = Sum(binomial(n, k), (k, 0, n))
+    for bound, expected in ((-1, "undecided"), (0, "proved")):  # the row is empty at n = -1
+        assert Derivation(
+            [Step(g(n), row, "", True, [n >= bound]), Step(g(n), 2**n, "", where=[n >= bound])]
+        ).check() == (
+            "given",
+            expected,
+        )
+    assert Derivation([Step(g(n), row, "", True, [n >= -1]), Step(g(n), 2**n, "")]).check()[1] == "undecided"
     assert verdicts((c, x, True), (terms(c), Abs(x), False))[1] == "undecided"
     assert verdicts((c, terms(x), True), (Integral(c, x), x**2 / 2, False))[1] == "undecided"
     assert verdict(terms(sympy.floor(x)) * Abs(x), sympy.floor(x) * x) == "undecided"
@@ -669,3 +680,26 @@ def test_only_a_symbol_that_is_written_as_a_limit_is_a_count():
     assert verdict(terms(sympy.floor(n / 2)), sympy.floor(n / 2)) == verdict(terms(2 * n), 2 * Abs(n)) == "proved"
     for bound, expected in ((-5, "undecided"), (0, "proved")):
         assert Derivation([Step(terms(n), Abs(n), "", where=[n > bound])]).check() == (expected,)
+
+
+def test_relations_joined_by_and_are_read_one_by_one():
+    assert Derivation([Step(f(t), t**a, "", True, [(a > 1) & (t > 0)]), Step(Max(a, 1), a, "")]).check()[1] == "proved"
+    with pytest.raises(AssertionError, match="negative"):
+        eb.testing.assert_density(2 * c * theta + 2 * (1 - c) * (1 - theta), where=[(theta > 0) & (c > 2)])
+    with pytest.raises(eb.InvalidInput, match="ties θ to another symbol"):
+        eb.testing.assert_density(a * theta ** (a - 1), where=[a < theta - 2])
+
+
+def test_a_proportion_is_not_anchored_where_a_symbolic_power_divides_by_zero():
+    w, p = sympy.Symbol("w", integer=True, nonnegative=True), sympy.Symbol("p", positive=True)
+    steps = [
+        Step(f(w), (2 * w - 3) / (w - 1) ** p, "", given=True),
+        Step(f(w), Abs(2 * w - 3) / (w - 1) ** p, "", where=[w >= 1], proportional=True),
+    ]
+    assert Derivation(steps).check()[1] != "refuted"  # the sides are the same from w = 2 on
+
+
+def test_a_jump_at_one_point_does_not_refute_a_density():
+    for point in range(1, 23):
+        with pytest.raises(AssertionError, match="could not decide"):
+            assert_equal(2 * theta + 0 ** Abs(theta - Rational(point, 23)), eb.beta(2, 1))

@@ -140,7 +140,7 @@ def read_relations(where: Any) -> tuple[Any, ...]:
                 f"where has {reprlib.repr(relation)}; give inequalities that can hold, such as [a > 1], "
                 "or Contains(n, Integers)"
             )
-    return tuple(map(with_fractions, relations))
+    return tuple(with_fractions(part) for relation in relations for part in sympy.And.make_args(relation))
 
 
 def _is_relation(part: Any) -> bool:

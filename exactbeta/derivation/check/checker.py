@@ -23,6 +23,7 @@ from exactbeta.derivation.check.counterexamples import (
     evaluable,
     is_evaluable,
     may_refute,
+    ranges_gained,
     ranges_in_cases,
     ranges_inside,
     usual_counts,
@@ -32,7 +33,7 @@ from exactbeta.derivation.check.derivatives import derivative
 from exactbeta.derivation.check.scope import Scope, relation
 from exactbeta.errors import Unprovable
 from exactbeta.exact import equality, theta
-from exactbeta.exact.proof import Claim, Facts, Proof, claims_of, counts, domain, with_counts, within_ranges
+from exactbeta.exact.proof import Claim, Facts, Proof, claims_of, counts, domain, within_ranges
 from exactbeta.exact.unevaluated import (
     Entry,
     identity_of,
@@ -114,7 +115,7 @@ def judge_proportional(lhs: Any, rhs: Any, where: Sequence[Any] = (), almost: bo
         variables = list(filter(is_theta, symbols)) or list(symbols)
         if len(variables) < 2 and all(is_theta(x) or x in rhs.free_symbols for x in variables):
             marker, x = _Judge(almost), variables[0] if variables else theta
-            finding = marker.proportional(lhs, rhs, with_counts(where, counts(lhs, rhs)), x)
+            finding = marker.proportional(lhs, rhs, [*where, *counts([lhs, rhs], where)], x)
             return marker.trusted(finding, lhs, rhs, *where)
     return Finding("undecided")
 
@@ -129,16 +130,15 @@ class _Judge:
             lhs, rhs, *where = map(as_meant, (lhs, rhs, *where))
             if self.definitions.note(lhs, rhs, given, where, proportional):
                 return Finding("given")
-            x, where = variable_of(lhs), [*self.definitions.where, *where]
+            counted = [*self.definitions.counts, *self.definitions.counts_in([lhs, rhs], where)]
+            x, where = variable_of(lhs), [*self.definitions.where, *where, *counted]
             self.definitions.check_constants([lhs, rhs], where, x if proportional else None)
             if proportional:
                 sides = tuple(map(self.definitions.put_in, (lhs, rhs)))
                 self._check_variable(x, lhs, given, sympy.Tuple(lhs, rhs, *sides))
             else:
                 sides = _differentiated_if_indefinite(lhs, rhs, where, self.definitions)
-            written = lhs, rhs
             lhs, rhs, *where = unified(*sides, *map(self.definitions.put_in, where))
-            where = with_counts(where, self.definitions.counts_in(written, (lhs, rhs)))
             if (rounded := rounded_float(lhs, rhs, *where)) is not None:
                 return Finding("undecided", rounded=rounded)
             finding = self.proportional(lhs, rhs, where, x) if proportional else self._judged(lhs, rhs, where)
@@ -176,7 +176,7 @@ class _Judge:
             # A point that is in range only for some values of the other symbols would leave the rest unclaimed.
             is_in_range = all(facts.shows(kind, replaced(formula, {x: t})) for kind, formula in claims)
             is_in_range &= all(facts.shows(*claim) for claim in ranges_in_cases(lhs, rhs, at={x: t}))
-            is_in_range &= all(facts.is_positive(part.args[0]) for part in parts(f, g) if isinstance(part, sympy.log))
+            is_in_range &= all(facts.shows(*claim) for claim in ranges_gained([lhs, rhs], [f, g]))
             if is_in_range and sympy.check_assumptions(t, x) and facts.is_positive(g):
                 is_opposite = lhs == 0 or (facts.is_negative(f) and may_refute(lhs, rhs, facts, self.almost))
                 if is_opposite and any(True for _ in equality.samples(x, 1, stated)):
@@ -209,7 +209,7 @@ class _Judge:
         def claims() -> list[Claim]:
             stated = [claim for each in where for claim in claims_of(each)]
             known = [claim for claim in scope.facts.claims if is_evaluable(claim) or claim in stated]
-            return [*known, *ranges_inside(lhs, rhs), *usual_counts(lhs, rhs), *scope.needs]
+            return [*known, *ranges_inside(lhs, rhs), *usual_counts(lhs, rhs, *where), *scope.needs]
 
         finding = _judge_closed(sides[0], sides[1], proof, claims)
         if finding.verdict == "refuted" and not may_refute(lhs, rhs, scope.facts, self.almost):
@@ -254,7 +254,8 @@ def _differentiated_if_indefinite(
             constants = [term for term in sympy.Add.make_args(primitive) if term not in varying]
             taken = set(map(name_of, parts(*varying, integrand, *map(definitions.put_in, where))))
             is_arbitrary = all(is_plain(term) and name_of(term) not in taken for term in constants)
-            if not is_arbitrary or judge(integrand, sympy.S.Zero).verdict == "proved" or not varying:
+            is_count = any(name_of(x) == name_of(each.args[0]) for each in definitions.counts)
+            if is_count or not is_arbitrary or judge(integrand, sympy.S.Zero).verdict == "proved" or not varying:
                 raise Unprovable
             return integrand, derivative(primitive, x)
     return definitions.put_in(lhs), definitions.put_in(rhs)

@@ -1,6 +1,6 @@
 """Where a counterexample may lie, and when one that is found can be trusted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import sympy
@@ -11,6 +11,7 @@ from exactbeta.exact.unevaluated import (
     ONE,
     ZERO,
     Entry,
+    Power,
     contains,
     is_plain,
     is_theta,
@@ -26,7 +27,7 @@ from exactbeta.exact.unevaluated import (
 
 def may_refute(lhs: Any, rhs: Any, facts: Facts, almost: bool) -> bool:
     """Whether sides that differ at some point are sure to differ at one that counts."""
-    is_single_point = almost and _has_hidden_cut(lhs, rhs)
+    is_single_point = almost and _has_hidden_cut(facts, lhs, rhs)
     return not (is_single_point or _has_hidden_gamma(lhs, rhs, facts))
 
 
@@ -61,6 +62,12 @@ def ranges_in_cases(*sides: Any, at: dict[Any, Any]) -> Iterator[Claim]:
             yield from (("positive", x) for x in gamma_arguments(part))
 
 
+def ranges_gained(sides: Sequence[Any], values: Sequence[Any]) -> set[Claim]:
+    """What must be so for the sides' values at a point to exist, beyond what the sides need at every point."""
+    before, after = ({claim for part in parts(*each) for claim in range_of(part)} for each in (sides, values))
+    return after - before
+
+
 def usual_counts(*sides: Any) -> Iterator[Claim]:
     """A symbol with no assumptions anywhere in a limit may have been meant as a count, even where no proof says so."""
     free = sympy.Tuple(*sides).free_symbols
@@ -69,14 +76,23 @@ def usual_counts(*sides: Any) -> Iterator[Claim]:
             yield from (("whole", symbol), ("nonnegative", symbol))
 
 
-def _has_hidden_cut(*sides: Any) -> bool:
-    """Whether a case ends at a θ that is not written out, so that a counterexample may be just that point."""
+def _has_hidden_cut(facts: Facts, *sides: Any) -> bool:
+    """Whether a side may jump at a θ that is not written out, so that a counterexample may be just that point."""
 
-    def is_written_out(relation: Any) -> bool:
-        return any(x.is_Symbol and not y.free_symbols for x, y in (relation.args, relation.args[::-1]))
+    def is_hidden(part: Any) -> bool:
+        if part.is_Relational:
+            is_written_out = any(x.is_Symbol and not y.free_symbols for x, y in (part.args, part.args[::-1]))
+            return _has_theta(part) and not is_written_out
+        if isinstance(part, sympy.Pow | Power):  # 0^x jumps at 0
+            return _has_theta(part.args[1]) and not facts.is_positive(part.args[0])
+        is_count = isinstance(part, sympy.binomial | sympy.RisingFactorial | sympy.FallingFactorial)
+        return is_count and _has_theta(part.args[1])
 
-    relations = (part for part in parts(*sides) if part.is_Relational and any(map(is_theta, part.free_symbols)))
-    return not all(map(is_written_out, relations))
+    return any(map(is_hidden, parts(*sides)))
+
+
+def _has_theta(expr: Any) -> bool:
+    return any(map(is_theta, expr.free_symbols))
 
 
 def is_evaluable(claim: Claim) -> bool:

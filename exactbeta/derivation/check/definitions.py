@@ -58,7 +58,7 @@ class Definitions:
         self.needs: dict[Hashable, set[Hashable]] = {}  # the names in each body
         self.meanings: dict[Hashable, tuple[Any, ...]] = {}  # as written, with the definitions put in
         self.unscaled: set[Hashable] = set()  # those that are defined only up to a constant
-        self.counts: set[Hashable] = set()  # the names that a definition has written as the limit of a sum
+        self.counts: list[Any] = []  # the relations for the counts that they have written
 
     def note(self, lhs: Any, rhs: Any, given: bool, where: Sequence[Any], proportional: bool = False) -> bool:
         """Take note of a step's names, and say whether it defines a new one."""
@@ -74,7 +74,7 @@ class Definitions:
         if any(name in others for others in self.needs.values()):
             self.meanings.clear()
         self.mentioned.add(name)
-        self.counts |= set(map(name_of, counts(rhs)))
+        self.counts += self.counts_in([rhs], where)
         self.unscaled |= {name} if proportional else set()
         self.used |= {name} | _names(*_operands(rhs), *parameters)
         self.where += [relation for relation in where if not self._is_about(relation, free)]
@@ -86,12 +86,10 @@ class Definitions:
             self._meaning(name)  # now, so that a long chain of definitions needs no deep recursion
         return True
 
-    def counts_in(self, written: Sequence[Any], sides: Sequence[Any]) -> list[Any]:
-        """The counts of the sides. A symbol that has only been put into a limit, as x is by g(x), is not one."""
-        if not (found := counts(*sides, *written)):
-            return found
-        names = self.counts.union(map(name_of, counts(*written)))
-        return [symbol for symbol in counts(*sides) if symbol in found and name_of(symbol) in names]
+    def counts_in(self, sides: Sequence[Any], where: Sequence[Any]) -> list[Any]:
+        """Relations for the counts that a step writes. A symbol that is only put into a limit, as by g(x), is none."""
+        found = counts(sides, [*self.where, *where])
+        return [relation for relation in found if name_of(relation.args[0]) not in self.written]
 
     def check_constants(self, sides: Sequence[Any], where: Sequence[Any], variable: Any) -> None:
         """A name that is known up to a constant can only be a factor in a proportion, in that name's own variable."""

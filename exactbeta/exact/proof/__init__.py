@@ -8,7 +8,6 @@ from exactbeta.exact.proof.domains import (
     in_limits,
     off_poles,
     range_of,
-    with_counts,
     within_ranges,
 )
 from exactbeta.exact.proof.facts import Claim, ClaimKind, Facts, claims_of, gamma_arguments
@@ -18,5 +17,5 @@ from exactbeta.exact.proof.reader import SUMMED_DEGREE, Convergent, degree, is_r
 __all__ = [
     "SUMMED_DEGREE", "Claim", "ClaimKind", "Convergent", "Facts", "Proof", "always_taken", "claims_of", "constants",
     "counts", "degree", "domain", "gamma_arguments", "identity", "in_limits", "is_readable", "off_poles", "range_of",
-    "with_counts", "within_ranges",
+    "within_ranges",
 ]  # fmt: skip

@@ -61,24 +61,24 @@ def in_limits(*exprs: Any) -> list[Any]:
     return [end for each in series for limit in each.args[1:] for end in limit[1:]]
 
 
-def counts(*exprs: Any) -> list[Any]:
-    """The free symbols with no assumptions that a limit is made of, as it is in n, 2n or N - z, and not in ⌊x⌋."""
+def counts(exprs: Sequence[Any], where: Sequence[Any]) -> list[Any]:
+    """Relations for the free symbols with no assumptions that a limit is made of, as in n, 2n or N - z, but not ⌊x⌋.
+
+    Each is whole and, unless `where` has a relation in it alone, not negative.
+    """
 
     def terms(end: Any) -> list[Any]:
         is_multiple = end.is_Mul and len(end.args) == 2 and end.args[0].is_Integer
         return [term for arg in end.args for term in terms(arg)] if end.is_Add or is_multiple else [end]
 
-    symbols = [term for end in in_limits(*exprs) for term in terms(end) if is_plain(term)]
-    binders = filter(binds, parts(*exprs)) if symbols else ()
-    bound = {identity_of(variable) for binder in binders for variable in bound_variables(binder)}
-    return [symbol for symbol in dict.fromkeys(symbols) if identity_of(symbol) not in bound]
-
-
-def with_counts(where: Sequence[Any], symbols: Sequence[Any]) -> list[Any]:
-    """The relations, and that the symbols are whole. One that has no relation of its own is not negative either."""
-    own = [relation.free_symbols for each in where for relation in sympy.And.make_args(each)] if symbols else []
-    whole = [sympy.Contains(symbol, sympy.S.Integers, evaluate=False) for symbol in symbols]
-    return [*where, *whole, *(sympy.Ge(symbol, 0, evaluate=False) for symbol in symbols if {symbol} not in own)]
+    symbols = [term for end in in_limits(*exprs, *where) for term in terms(end) if is_plain(term)]
+    if not symbols:
+        return []
+    bound = {identity_of(x) for binder in filter(binds, parts(*exprs, *where)) for x in bound_variables(binder)}
+    free = [symbol for symbol in dict.fromkeys(symbols) if identity_of(symbol) not in bound]
+    described = [set(map(identity_of, relation.free_symbols)) for relation in where if not in_limits(relation)]
+    whole = [sympy.Contains(symbol, sympy.S.Integers, evaluate=False) for symbol in free]
+    return whole + [sympy.Ge(n, 0, evaluate=False) for n in free if {identity_of(n)} not in described]
 
 
 def off_poles(part: Any, facts: Facts) -> Iterator[Claim]:

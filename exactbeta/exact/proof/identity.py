@@ -15,7 +15,7 @@ import sympy
 
 from exactbeta.errors import Unprovable
 from exactbeta.exact.proof import constants
-from exactbeta.exact.proof.domains import counts, domain, with_counts
+from exactbeta.exact.proof.domains import counts, domain
 from exactbeta.exact.proof.facts import Claim, Facts
 from exactbeta.exact.proof.normal_form import FARTHEST, Effort, Exhausted, Exponent
 from exactbeta.exact.proof.reader import Reader, SymbolRange
@@ -36,7 +36,7 @@ def is_zero(expr: sympy.Expr, where: Iterable[Any] = ()) -> bool:
     with suppress(Unprovable, RecursionError):
         check_binders(expr)
         expr, *where = unified(expr, *where)
-        return Proof(domain([expr], with_counts(where, counts(expr)))).shows_zero(expr)
+        return Proof(domain([expr], [*where, *counts([expr], where)])).shows_zero(expr)
     return False
 
 
