@@ -3,15 +3,20 @@
 import math
 from bisect import bisect_left
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Protocol
+
+import numpy as np
 
 from exactbeta.errors import NoClosedForm
 from exactbeta.exact import HALF, Exact, is_zero, rough, same
 from exactbeta.exact.kernels import AreaInverse, Inverse, covering, is_root, solved_by
 from exactbeta.measure.measure import Measure
 from exactbeta.measure.symmetry import is_symmetric, leans_high
+
+FLOAT_SHAPES = 10**12  # past this, SciPy's tails are no guide
 
 
 class Invertible(Protocol):
@@ -139,14 +144,31 @@ def _power(base: Exact, exponent: Exact) -> Exact:
 
 
 def _guess(measure: Measure, p: Exact) -> tuple[float, float]:
+    """The quantile in floats, and about how wrong it may be."""
     slab = measure.beta
     # A symmetric prior is left out so that the command line's summary of one need not wait for SciPy to load.
-    if slab and slab.a + slab.b < 10**12 and not same(slab.a, slab.b):
+    if slab and slab.a + slab.b < FLOAT_SHAPES and not same(slab.a, slab.b):
         from scipy import special
 
         a, b = rough(slab.a), rough(slab.b)
         x = float(special.betainccinv(a, b, rough(1 - p)) if p > HALF else special.betaincinv(a, b, rough(p)))
         return min(max(x, 1e-300), 1 - 1e-16), max(1e-14 * x, 1e-300)
+    is_of_betas = len(measure.slabs) > 1 and not measure.atoms and all(slab.is_plain for _, slab in measure.slabs)
+    if is_of_betas and (x := _among_betas(measure, p)):
+        return x, 1e-14 * x
     mean, std = rough(measure.mean), rough_std(measure.var)
     x = mean + normal_score(p) * std
     return x if 0 < x < 1 else mean, std / 8
+
+
+def _among_betas(measure: Measure, p: Exact) -> float:
+    """The quantile of a mixture of betas in floats; 0 where they do not hold it."""
+    from scipy import optimize, special
+
+    weights, a, b = np.array([[rough(x) for x in (m / measure.norm, s.a, s.b)] for m, s in measure.slabs]).T
+    tail, target = (special.betaincc, rough(1 - p)) if p > HALF else (special.betainc, rough(p))
+    if not (np.all(a + b < FLOAT_SHAPES) and target > 1e-200):
+        return 0.0
+    with suppress(ValueError, RuntimeError):  # the ends have one sign, or the search is too long
+        return optimize.brentq(lambda x: weights @ tail(a, b, x) - target, 0, 1, xtol=1e-300)
+    return 0.0
