@@ -36,6 +36,7 @@ from exactbeta.measure import (
     mean_on,
     oriented,
     quantiles,
+    regions,
     var_on,
 )
 from exactbeta.model import Distribution, checked
@@ -99,13 +100,9 @@ class DifferenceContrast(Contrast):
 
     def _tangent(self, z: Exact) -> Tangent | None:
         """The density's slope is at most one arm's peak times the other's rise and fall, which is twice its peak."""
-        betas = [arm.beta for arm in self.arms if arm.beta and self._is_log_concave(arm.beta)]
-        if len(betas) < 2:
+        if not all(arm.beta and self._is_log_concave(arm.beta) for arm in self.arms):
             return None
-        first, second = (
-            ONE if beta.is_flat else arm.pdf((beta.a - 1) / (beta.a + beta.b - 2))
-            for arm, beta in zip(self.arms, betas, strict=True)
-        )
+        first, second = (ONE if arm.beta.is_flat else arm.pdf(regions.mode(arm)) for arm in self.arms if arm.beta)
         return Tangent(z, self._cdf(z), self._pdf(z), 2 * first * second)
 
     def _is_log_concave(self, slab: Slab) -> bool:

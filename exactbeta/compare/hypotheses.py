@@ -17,6 +17,7 @@ from exactbeta.exact import (
     given,
     is_infinite,
     is_zero,
+    read_digits,
     required,
     requiring,
     total,
@@ -141,7 +142,7 @@ class Comparison(Tabulated):
 
     def table(self, digits: Any = 4) -> Table:
         """A `Table` of the models. Each Bayes factor is that of the first model over the row's, as `derive` has it."""
-        places, first, evidences = arguments.digits(digits), self.entries[0][0], self._evidences
+        places, first, evidences = read_digits(digits), self.entries[0][0], self._evidences
         factors = [None if is_zero(x) and is_zero(evidences[0]) else _factor(evidences[0], x) for x in evidences]
         numbers = zip(self.weights.values(), evidences, factors, self._probabilities, strict=True)
         rows = (

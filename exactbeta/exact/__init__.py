@@ -47,7 +47,7 @@ from exactbeta.exact.inspection import (
     simple_form,
 )
 from exactbeta.exact.lattice import Counts, Lattice
-from exactbeta.exact.number import Exact, read, read_count, wrap
+from exactbeta.exact.number import Exact, read, read_count, read_digits, wrap
 from exactbeta.exact.ordering import distinct, ordered
 from exactbeta.exact.parse_floats import TYPED_DIGITS, is_near
 from exactbeta.exact.ratios import MAX_BITS
@@ -64,7 +64,7 @@ __all__ = [
     "closed_form", "column", "conditions_of", "distinct", "dot", "equality", "exceeds_level", "exp", "fingerprint",
     "free_symbols", "from_decimal", "given", "has_cases", "hypergeometric_sum", "is_infinite", "is_near",
     "is_plainly_positive", "is_short_rational", "is_whole", "is_zero", "lower_tail", "naming", "negligible", "ordered",
-    "put_in", "ratio", "rational_formula", "read", "read_count", "real", "real_functions", "remaining", "required",
-    "requiring", "rough", "same", "short_fraction", "simple_form", "step", "symbolic", "theta", "total", "two_routes",
-    "unwrapped", "with_cases", "worked_out", "wrap",
+    "put_in", "ratio", "rational_formula", "read", "read_count", "read_digits", "real", "real_functions", "remaining",
+    "required", "requiring", "rough", "same", "short_fraction", "simple_form", "step", "symbolic", "theta", "total",
+    "two_routes", "unwrapped", "with_cases", "worked_out", "wrap",
 ]  # fmt: skip

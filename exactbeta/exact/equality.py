@@ -11,7 +11,7 @@ from flint import fmpq
 
 from exactbeta.errors import ExactBetaError, Undecided
 from exactbeta.exact import conditions, decide, formatting, symbolic
-from exactbeta.exact.proof import Claim, claims_of, identity
+from exactbeta.exact.proof import Claim, claims_of, identity, range_of
 from exactbeta.exact.symbolic import Value
 from exactbeta.exact.symbols import canonical, theta
 from exactbeta.exact.unevaluated import parts
@@ -46,11 +46,9 @@ class _Domain:
         )
 
     def _learn(self, part: Any) -> None:
-        if isinstance(part, sympy.gamma | sympy.loggamma | sympy.beta | sympy.factorial):
-            self.required += part.args
-        elif isinstance(part, sympy.betainc | sympy.betainc_regularized):
-            self.required += [*part.args, *(sympy.S.One - end for end in part.args[2:])]
-        elif isinstance(part, sympy.binomial):
+        if not isinstance(part, sympy.log):  # the engine refuses one out of range, and a case may guard it
+            self.required += [formula for kind, formula in range_of(part) if kind != "nonzero"]
+        if isinstance(part, sympy.binomial):
             self.required += [part.args[1], part.args[0] - part.args[1]]
         elif isinstance(part, sympy.Sum):
             for _, lo, hi in part.limits:

@@ -7,8 +7,9 @@ import sympy
 from flint import arb, fmpq
 
 from exactbeta.exact import decide, formatting, graph, symbolic
+from exactbeta.exact.algebra import dyadic
 from exactbeta.exact.graph import Real
-from exactbeta.exact.number import Exact
+from exactbeta.exact.number import Exact, wrap
 
 ROUGH_BITS = 26
 
@@ -19,6 +20,10 @@ def real(x: Exact) -> Real:
 
 def ball(x: Exact) -> arb:
     return graph.ball(real(x))
+
+
+def midpoint(x: arb) -> Exact:
+    return wrap(dyadic(x))
 
 
 def is_zero(x: Exact) -> bool:
@@ -34,6 +39,12 @@ def is_plainly_positive(x: Exact, below_one: bool = False) -> bool:
 
 def is_short_rational(x: Exact) -> bool:
     return type(x._value) is fmpq
+
+
+def short_rational(x: Exact) -> fmpq:
+    """The value of an x that is known to be one."""
+    assert type(x._value) is fmpq
+    return x._value
 
 
 def is_whole(x: Exact) -> bool:

@@ -167,9 +167,7 @@ class Exact:
 
     def digits(self, n: int) -> Decimal:
         """The value correctly rounded to n significant digits, with ties to even."""
-        n = read_count(n, "digits", least=1)
-        if n > limits.DIGITS:
-            raise TooLarge(f"digits={n:,} is past the limit of {limits.DIGITS:,}; ask for fewer, or for .fraction()")
+        n = read_digits(n)
         if symbolic.is_infinite(self._value):
             return Decimal(float(self))
         return rounding.to_decimal(symbolic.to_real(self._value), n)
@@ -366,3 +364,10 @@ def read_count(number: Any, name: str, least: int = 0) -> int:
     if number > limits.COUNT:
         raise TooLarge(f"{name}={Exact(number)} is past the limit of 10^18; use a symbol and put the number in later")
     return number
+
+
+def read_digits(number: Any) -> int:
+    n = read_count(number, "digits", least=1)
+    if n > limits.DIGITS:
+        raise TooLarge(f"digits={n:,} is past the limit of {limits.DIGITS:,}; ask for fewer, or for .fraction()")
+    return n

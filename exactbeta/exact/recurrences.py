@@ -10,7 +10,7 @@ from exactbeta import limits
 from exactbeta.exact import algebra, graph
 from exactbeta.exact.decide import FIRST_BITS
 from exactbeta.exact.graph import Formulas, Node, Real
-from exactbeta.exact.inspection import real
+from exactbeta.exact.inspection import real, short_rational
 from exactbeta.exact.number import Exact, wrap
 from exactbeta.exact.ratios import Ratio
 from exactbeta.exact.special import PartialSum, Terms, exceedance_sum, shorter
@@ -19,7 +19,7 @@ from exactbeta.lazy import lazy
 
 def hypergeometric_sum(uppers: Sequence[Exact], lowers: Sequence[Exact], count: int) -> Exact:
     """Σ_{k < count} Π(upper)_k / Π(lower)_k, for short rational parameters that make every term positive."""
-    above, below = (tuple(cast(fmpq, number._value) for number in side) for side in (uppers, lowers))
+    above, below = (tuple(map(short_rational, side)) for side in (uppers, lowers))
     return wrap(PartialSum(Terms(above, below, algebra.ONE), count))
 
 

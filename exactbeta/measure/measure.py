@@ -35,7 +35,7 @@ class Measure(Mixture):
     # Bayes' rule
 
     def updated(self, data: Likelihood) -> "Measure":
-        """Prior times likelihood. The evidence is its total over the prior's."""
+        """Prior times likelihood, not normalised."""
         tilted = self.tilted(*data.exponents)
         if data.record is None:
             return tilted
@@ -44,6 +44,9 @@ class Measure(Mixture):
             return Measure(tilted.seeds, tilted.tilt, needs)
         parts = [(mass * factor, new) for mass, piece in tilted.parts for factor, new in piece.multiplied(data.terms)]
         return Measure(parts, conditions=needs)
+
+    def evidence(self, data: Likelihood) -> Exact:
+        return self.updated(data).total / self.total
 
     def tilted(self, m: Exact, n: Exact) -> "Measure":
         return Measure(self.seeds, (self.tilt[0] + m, self.tilt[1] + n), self.conditions | conditions_of(m, n))

@@ -16,7 +16,7 @@ from exactbeta.exact.kernels import AreaInverse, Inverse, covering, is_root, sol
 from exactbeta.measure.measure import Measure
 from exactbeta.measure.symmetry import is_symmetric, leans_high
 
-FLOAT_SHAPES = 10**12  # past this, SciPy's tails are no guide
+GUESSED_SHAPES = 10**12  # past this, SciPy's tails are no guide
 
 
 class Invertible(Protocol):
@@ -147,7 +147,7 @@ def _guess(measure: Measure, p: Exact) -> tuple[float, float]:
     """The quantile in floats, and about how wrong it may be."""
     slab = measure.beta
     # A symmetric prior is left out so that the command line's summary of one need not wait for SciPy to load.
-    if slab and slab.a + slab.b < FLOAT_SHAPES and not same(slab.a, slab.b):
+    if slab and slab.a + slab.b < GUESSED_SHAPES and not same(slab.a, slab.b):
         from scipy import special
 
         a, b = rough(slab.a), rough(slab.b)
@@ -167,7 +167,7 @@ def _among_betas(measure: Measure, p: Exact) -> float:
 
     weights, a, b = np.array([[rough(x) for x in (m / measure.norm, s.a, s.b)] for m, s in measure.slabs]).T
     tail, target = (special.betaincc, rough(1 - p)) if p > HALF else (special.betainc, rough(p))
-    if not (np.all(a + b < FLOAT_SHAPES) and target > 1e-200):
+    if not (np.all(a + b < GUESSED_SHAPES) and target > 1e-200):
         return 0.0
     with suppress(ValueError, RuntimeError):  # the ends have one sign, or the search is too long
         return optimize.brentq(lambda x: weights @ tail(a, b, x) - target, 0, 1, xtol=1e-300)

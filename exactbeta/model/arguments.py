@@ -87,7 +87,7 @@ def probability(number: Any, name: str) -> Exact:
 
 
 def mass(number: Any) -> Exact:
-    value = probability(number, "mass")
+    value = probability(numeric(number, "mass"), "mass")
     if value is ZERO:
         raise InvalidInput("mass=0 holds nothing; give a mass above 0 and up to 1, such as 0.95")
     return value
@@ -114,6 +114,14 @@ def count(number: Any, name: str) -> Exact:
     return Exact(read_count(number, name))
 
 
+def formula(value: Any, name: str) -> Exact:
+    """A number, or a sympy expression or polynomial that may be in θ."""
+    is_text = isinstance(value, str) and any(letter in value for letter in ("theta", "θ"))
+    if is_text or (callable(value) and not isinstance(value, sympy.Basic)):
+        raise InvalidInput(f"{name}={reprlib.repr(value)} is never evaluated; build a polynomial from eb.theta")
+    return read(value.as_expr() if isinstance(value, sympy.Poly) else value, name)
+
+
 def pairs(table: Any, name: str, example: str) -> list[tuple[Any, Any]]:
     """Read a mapping, or an iterable of pairs, of up to the limit on components."""
     items = table.items() if hasattr(table, "items") else table
@@ -126,13 +134,6 @@ def pairs(table: Any, name: str, example: str) -> list[tuple[Any, Any]]:
     if not found:
         raise InvalidInput(f"{name} is empty; it must be like {example}")
     return found
-
-
-def digits(number: Any) -> int:
-    places = read_count(number, "digits", least=1)
-    if places > limits.DIGITS:
-        raise TooLarge(f"digits={places:,} is past the limit of {limits.DIGITS:,}; ask for fewer")
-    return places
 
 
 def symbol_name(symbol: Any) -> str:

@@ -35,7 +35,7 @@ def table_rows(
 
 def bayes_table(prior: Measure, data: Likelihood, digits: int) -> Table:
     pieces, weights, posterior = [piece for _, piece in prior.parts], prior.weights(), prior.updated(data)
-    likelihoods = [Measure([(ONE, piece)]).updated(data).total for piece in pieces]
+    likelihoods = [Measure([(ONE, piece)]).evidence(data) for piece in pieces]
     products = [weight * likelihood for weight, likelihood in zip(weights, likelihoods, strict=True)]
     shares = posterior.weights() if len(data.terms) < 2 else normalised(products)  # each term makes a part
     columns = dict(zip(COLUMNS, (weights, likelihoods, products, shares), strict=True))

@@ -1,12 +1,11 @@
 """Reading how the data were collected: the arguments that make a likelihood more than that of plain flips."""
 
-import reprlib
 from typing import Any, TypedDict
 
 import sympy
 
 from exactbeta.errors import InvalidInput
-from exactbeta.exact import ZERO, Exact, conditions_of, given, is_zero, read, theta
+from exactbeta.exact import ZERO, Exact, conditions_of, given, is_zero, theta
 from exactbeta.exact.kernels import forms, polynomials, powers, value_of
 from exactbeta.measure import Likelihood, Rate, Record, likelihood_of
 from exactbeta.model import arguments
@@ -56,10 +55,7 @@ def read_likelihood(value: Any) -> Likelihood:
 
 
 def _polynomial(value: Any, name: str) -> sympy.Expr:
-    is_text = isinstance(value, str) and any(letter in value for letter in ("theta", "θ"))
-    if is_text or (callable(value) and not isinstance(value, sympy.Basic)):
-        raise InvalidInput(f"{name}={reprlib.repr(value)} is never evaluated; build a polynomial from eb.theta")
-    formula = read(value.as_expr() if isinstance(value, sympy.Poly) else value, name).expr
+    formula = arguments.formula(value, name).expr
     if others := formula.free_symbols - {theta}:
         raise InvalidInput(f"{name} has the symbol {min(map(str, others))}; give a polynomial in eb.theta alone")
     return formula

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from exactbeta.exact import ONE, Exact, same, theta
 from exactbeta.measure import Likelihood, Rate, Record
 from exactbeta.model.numerals import count_name, counted, formula_cell, number_name
-from exactbeta.typeset import Notation, maths, phrase
+from exactbeta.typeset import Notation, joined, maths, phrase
 
 LONGEST_POLYNOMIAL = 40  # characters
 
@@ -59,11 +59,7 @@ def collection_name(data: Likelihood, notation: Notation | None = None) -> str:
     parts: list[str] = [phrase(f"{name} ", maths(value)) for name, value in _numbers(data.record).items()]
     if data.record.chance != theta:
         parts.insert(0, phrase("chance ", _polynomial_name(data.record.chance, notation or Notation())))
-    return _listed(parts) if parts else ""
-
-
-def _listed(parts: list[str]) -> str:
-    return phrase(parts[0], *(text for part in parts[1:] for text in (", ", part)))
+    return joined(parts, last=", ") if parts else ""
 
 
 def data_name(

@@ -7,10 +7,9 @@ from typing import Any
 import sympy
 
 from exactbeta.errors import ImpossibleData
-from exactbeta.exact import Exact, given, theta
+from exactbeta.exact import Exact, given, read_digits, theta
 from exactbeta.lazy import lazy
 from exactbeta.measure import Likelihood, with_mass
-from exactbeta.model import arguments
 from exactbeta.model.bayes_table import bayes_table
 from exactbeta.model.collection import Collection
 from exactbeta.model.data_names import data_call, observed
@@ -81,7 +80,7 @@ class Inference:
         <BLANKLINE>
         The products add up to the evidence: P(D) = 11/48 ≈ 0.2292
         """
-        return bayes_table(self.prior.measure, self.data, arguments.digits(digits))
+        return bayes_table(self.prior.measure, self.data, read_digits(digits))
 
     def __repr__(self) -> str:
         return f"infer({self.prior}, {data_call(self.data)})"

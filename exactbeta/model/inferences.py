@@ -8,8 +8,6 @@ from typing import Any, Unpack, cast
 
 from exactbeta import limits
 from exactbeta.errors import ExactBetaError, InvalidInput, TooLarge
-from exactbeta.exact import Exact
-from exactbeta.measure import Likelihood
 from exactbeta.model import arguments
 from exactbeta.model.collection import Collection, stated
 from exactbeta.model.distribution import Distribution, checked
@@ -100,8 +98,10 @@ def infer_each(
     return Inferences(inferences, "prior" if shared else "")
 
 
-def infer_running(prior: Distribution, flips: Any, *, success: Any = None) -> Inferences:
+def infer_running(prior: Distribution, flips: Any, *, success: Any = None, **how: Unpack[Collection]) -> Inferences:
     """The inference after each flip, from all the flips so far. The names are 1, 2, 3, ...
+
+    The flips, and `how` they were collected, are as for `infer`.
 
     >>> from exactbeta import beta
     >>> [each.posterior for each in infer_running(beta(1, 1), "HHT").values()]
@@ -111,8 +111,10 @@ def infer_running(prior: Distribution, flips: Any, *, success: Any = None) -> In
     outcomes = flip_outcomes(flips, success, limits.INFERENCES)
     if not outcomes:
         raise InvalidInput("flips is empty; give at least one flip")
-    counts = enumerate(accumulate(map(int, outcomes)), 1)
-    return Inferences({n: inference_from(prior, Likelihood(Exact(z), Exact(n - z))) for n, z in counts}, "flips")
+    counts = list(enumerate(accumulate(map(int, outcomes)), 1))
+    # The longest come first, so that a limit is met at once.
+    data = {n: read_data(None, z, n - z, None, None, how) for n, z in progress(counts[::-1], "inferences")}
+    return Inferences({n: inference_from(prior, data[n]) for n, _ in counts}, "flips")
 
 
 def _is_several(name: str, value: Any) -> bool:

@@ -90,9 +90,7 @@ def _polynomial_part(ends: Any, height: Any) -> tuple[Exact, Slab]:
     lo, hi = arguments.interval(arguments.probability(ends[0], "lo"), arguments.probability(ends[1], "hi"))
     if lo == hi:
         raise InvalidInput(f"the interval ({lo}, {hi}) has no width; use point() for an atom")
-    if isinstance(height, str) and any(name in height for name in ("theta", "θ")):
-        raise InvalidInput(f"the height {height!r} is text, which is never evaluated; build it from eb.theta")
-    value = read(height.as_expr() if isinstance(height, sympy.Poly) else height, "height")
+    value = arguments.formula(height, "height")
     if not (value.is_symbolic and value.expr.has(theta)):
         return arguments.weight(value, "height") * (hi - lo), Slab(ONE, ONE, lo, hi, (1,))
     factors = sympy.factor_terms(value.expr) if value.expr.free_symbols != {theta} else value.expr

@@ -243,11 +243,11 @@ class Quantity:
         >>> [(f"{lo:.3f}", f"{hi:.3f}") for lo, hi in eb.beta("1/2", "1/2").hdr(0.95)]
         [('0.000', '0.461'), ('0.539', '1.000')]
         """
-        return tuple(self._region(_share(mass), IDENTITY))
+        return tuple(self._region(arguments.mass(mass), IDENTITY))
 
     def hdi(self, mass: Any = 0.95) -> tuple[Exact, Exact]:
         """The highest-density interval; a run of neighbouring atoms is one. Raises where there are several."""
-        runs = self._runs(_share(mass), IDENTITY)
+        runs = self._runs(arguments.mass(mass), IDENTITY)
         if len(runs) > 1:
             raise InvalidInput(f"the highest-density region of {self} is in {len(runs):,} pieces; ask for hdr({mass})")
         return runs[0]
@@ -262,10 +262,6 @@ def across_gap(spans: Sequence[Interval], x: Exact) -> Exact | None:
     """The start of the next of these separate spans, where x is the end of one."""
     i = bisect_left(spans, x, key=lambda span: span[1])
     return spans[i + 1][0] if i + 1 < len(spans) and spans[i][1] == x else None
-
-
-def _share(mass: Any) -> Exact:
-    return arguments.mass(arguments.numeric(mass, "mass"))
 
 
 def _outside(mass: Any) -> Exact:

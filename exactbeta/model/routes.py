@@ -131,7 +131,7 @@ class AboutEvidence:
         return AboutEvidence(self.name, bound_measure(self.prior, values), bound_data(self.data, values))
 
     def exact(self, *points: Any) -> Exact:
-        evidence = self.prior.updated(self.data).total / self.prior.total
+        evidence = self.prior.evidence(self.data)
         return evidence if self.name == "evidence" else evidence.log()
 
     def on_floats(self) -> None:

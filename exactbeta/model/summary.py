@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple, Protocol
 
 from exactbeta.errors import ExactBetaError
-from exactbeta.exact import Exact
+from exactbeta.exact import Exact, read_digits
 from exactbeta.measure import Likelihood, Run, regions
 from exactbeta.model import arguments
 from exactbeta.model.cost import is_quick_to_refine, is_quick_to_search, is_quick_to_write
@@ -107,8 +107,7 @@ class Options(NamedTuple):
 
 
 def read_options(mass: Any, digits: Any, interval: Any) -> Options:
-    share = arguments.mass(arguments.numeric(mass, "mass"))
-    return Options(share, arguments.digits(digits), arguments.is_equal_tailed(interval))
+    return Options(arguments.mass(mass), read_digits(digits), arguments.is_equal_tailed(interval))
 
 
 def _column(distribution: Distribution, options: Options) -> list[Cell]:

@@ -37,7 +37,7 @@ class Stop(NamedTuple):
 
 
 def _evidence(measure: Measure, heads: int, flips: int) -> Exact:
-    return measure.updated(Likelihood(Exact(heads), Exact(flips - heads))).total / measure.total
+    return measure.evidence(Likelihood(Exact(heads), Exact(flips - heads)))
 
 
 class _Sequences:

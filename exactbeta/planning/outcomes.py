@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from exactbeta.errors import InvalidInput
-from exactbeta.exact import ONE, Exact, conditions_of, read, requiring, same, theta
+from exactbeta.exact import ONE, Exact, conditions_of, read, read_digits, requiring, same, theta
 from exactbeta.floats import Floats, parse_arrays
 from exactbeta.measure import Atom, Measure
 from exactbeta.model import Distribution, arguments, book_name, decimal_cell, point
@@ -53,7 +53,7 @@ class Outcome(Tabulated):
 
     def table(self, digits: Any = 4) -> Table:
         """A `Table` with a row for each look or, under an array of truths, for each of those."""
-        places = arguments.digits(digits)
+        places = read_digits(digits)
         if not isinstance(self.success, Exact):
             return self._by_truth(places)
         chances = {**self.by_look, "all": (self.success, self.futility)}

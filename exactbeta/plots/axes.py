@@ -18,7 +18,8 @@ from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 from exactbeta.plots.captions import MOST_LABELLED, Bands, Caption
 from exactbeta.plots.curves import Shape, Span, hull
 from exactbeta.plots.options import Options, one_line
-from exactbeta.plots.text_layout import PLAIN, elided, power_of_ten
+from exactbeta.plots.text_layout import PLAIN, elided
+from exactbeta.typeset import power_of_ten
 
 SKY, DEEP, GREY, AMBER = "#87ceeb", "#2b7bb0", "#8c8c8c", "#d9822b"
 COLORS = (SKY, AMBER, "#3f9b5c", "#8a62b3", "#c44e52", "#8c564b", "#d667b5", "#8f9420", "#1a9e9e", "#34495e")

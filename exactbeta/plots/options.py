@@ -73,7 +73,7 @@ def read_options(
     label: Any = None,
 ) -> Options:
     automatic = isinstance(mass, str) and mass == "auto"
-    share = None if mass is None else arguments.mass(arguments.numeric("0.95" if automatic else mass, "mass"))
+    share = None if mass is None else arguments.mass("0.95" if automatic else mass)
     ends = _pair(xlim, "xlim")
     view = None if ends is None else (float(ends[0]), float(ends[1]))
     if view and not 1e-14 * abs(view[0]) + 1e-200 < view[1] - view[0] < math.inf:

@@ -14,12 +14,6 @@ from exactbeta.floats import Floats
 
 PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}  # users' text stays text
 SMALLEST = 0.7  # the share of its size to which text may shrink before it is cut
-_RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
-
-
-def power_of_ten(exponent: int | str) -> str:
-    """In plain text, as mathtext is slow."""
-    return "10" + str(exponent).translate(_RAISED)
 
 
 def text_width(text: str, size: float) -> float:

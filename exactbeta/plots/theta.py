@@ -10,8 +10,7 @@ from exactbeta.plots import marks
 from exactbeta.plots.axes import GREY, Panel
 from exactbeta.plots.curves import RESOLUTION, Shape, Span, hull, of_distribution, of_likelihood
 from exactbeta.plots.options import Options
-from exactbeta.plots.text_layout import power_of_ten
-from exactbeta.typeset import Notation
+from exactbeta.typeset import Notation, power_of_ten
 
 WHOLE = (0.0, 1.0)
 SPIKE = 0.04  # a curve that fills less of [0, 1] than this is only a spike there

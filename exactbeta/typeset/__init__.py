@@ -11,6 +11,7 @@ from exactbeta.typeset.phrases import (
     parts_of,
     phrase,
     plain,
+    power_of_ten,
     scientific,
 )
 from exactbeta.typeset.tables import LINE, Cell, Table, Tabulated, cell, text_width
@@ -18,5 +19,6 @@ from exactbeta.typeset.textbook import is_decimal
 
 __all__ = [
     "GREEK", "LINE", "Cell", "Notation", "Table", "Tabulated", "cell", "escaping", "in_latex", "in_markdown",
-    "is_decimal", "joined", "line_breaks", "maths", "parts_of", "phrase", "plain", "scientific", "text_width",
+    "is_decimal", "joined", "line_breaks", "maths", "parts_of", "phrase", "plain", "power_of_ten", "scientific",
+    "text_width",
 ]  # fmt: skip

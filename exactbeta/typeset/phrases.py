@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +11,7 @@ from exactbeta.typeset import escaping
 from exactbeta.typeset.printers import Plain, Tex
 
 LONG_NUMBER = 17  # characters; a shorter one is never broken
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_RAISED = str.maketrans("-−0123456789", "⁻⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Phrase(str):
@@ -45,13 +46,17 @@ def maths(plain: str, tex: str | None = None) -> Phrase:
     return _phrase((plain, escaping.tex_maths(plain) if tex is None else tex))
 
 
+def power_of_ten(exponent: int | str) -> str:
+    return "10" + str(exponent).translate(_RAISED)
+
+
 def scientific(text: str) -> Phrase:
     """A decimal with its power of ten as a book writes it: 3.161 × 10⁻¹¹."""
-    plain = re.sub(r"e([-+]?\d+)", lambda power: " × 10" + str(int(power[1])).translate(_RAISED), text)
+    plain = re.sub(r"e([-+]?\d+)", lambda power: " × " + power_of_ten(int(power[1])), text)
     return maths(plain, escaping.tex_maths(text))
 
 
-def joined(texts: list[str], last: str = " and ") -> Phrase:
+def joined(texts: Sequence[str], last: str = " and ") -> Phrase:
     """a, b and c"""
     gaps = ["", *[", "] * (len(texts) - 2), last]
     return phrase(*(part for pair in zip(gaps, texts, strict=False) for part in pair))

@@ -291,3 +291,8 @@ def test_a_derivation_survives_pickling():
 def test_errors(subject, quantity, message):
     with pytest.raises(eb.InvalidInput, match=message):
         eb.derive(subject, quantity)
+
+
+def test_weights_that_are_exact_are_not_called_approximate():
+    worked = eb.derive(eb.infer(eb.discrete({"1/4": 1, "3/4": 1}), "H"))
+    assert "a weight of 0.25 on θ = 1/4 and 0.75 on θ = 3/4" in worked.conclusion

@@ -90,3 +90,9 @@ def test_progress_shows_only_at_a_terminal(is_terminal, monkeypatch):
     monkeypatch.setattr(progress_bar, "PATIENCE", 0)
     eb.infer_running(UNIFORM, "HT").summary()
     assert ("inferences" in stream.getvalue()) == is_terminal
+
+
+def test_a_run_takes_the_accuracy_of_a_test():
+    run = eb.infer_running(UNIFORM, "HT", sensitivity="9/10", specificity="4/5")
+    # A head has chance 1/5 + 7θ/10, whose mean is 11/20 and whose mean square is 103/300.
+    assert [each.evidence for each in run.values()] == [Fraction(11, 20), Fraction(11, 20) - Fraction(103, 300)]

@@ -23,11 +23,11 @@ from exactbeta.derivation.build.written_prior import (
 from exactbeta.derivation.check import checker
 from exactbeta.derivation.steps import Derivation
 from exactbeta.exact import ONE as UNIT
-from exactbeta.exact import Exact, theta
+from exactbeta.exact import Exact, is_whole, theta
 from exactbeta.exact.unevaluated import ONE, Entry, divided, kernel, over, replaced, times
 from exactbeta.measure import Measure, Piece, Slab
 from exactbeta.model import Inference, component_name, decimal
-from exactbeta.typeset import joined, phrase, scientific
+from exactbeta.typeset import joined, maths, phrase, scientific
 
 EVIDENCE, POSTERIOR = sympy.Symbol("P(D)"), sympy.Function("P(·|D)")(theta)
 SMALL_CONSTANT = 10**5  # a density's constant is worked out up to here; past it, B(a, b) says more
@@ -47,11 +47,11 @@ def posterior_in_words(writer: Writer, posterior: Measure) -> str:
     is_nameable = all(slab.is_plain for _, slab in posterior.slabs) and not posterior.symbols
     if len(parts) > NAMED or not is_nameable:
         return f"the posterior has the {'density' if not posterior.atoms else 'probabilities'} above"
-    shares = (
-        phrase(scientific(decimal(mass / posterior.norm)), " on ", component_name(piece, writer.notation))
-        for mass, piece in parts
-    )
-    return phrase("the posterior puts a weight of about ", joined(list(shares)))
+    weights, names = zip(*((m / posterior.norm, component_name(x, writer.notation)) for m, x in parts), strict=True)
+    are_exact = all(is_whole(weight * 10**4) for weight in weights)
+    shown = (maths(f"{weight:.4g}") if are_exact else scientific(decimal(weight)) for weight in weights)
+    shares = [phrase(share, " on ", name) for share, name in zip(shown, names, strict=True)]
+    return phrase("the posterior puts a weight of ", "" if are_exact else "about ", joined(shares))
 
 
 class Update:

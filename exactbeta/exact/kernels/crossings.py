@@ -13,8 +13,8 @@ from exactbeta import limits
 from exactbeta.errors import Undecided
 from exactbeta.exact.decide import FIRST_BITS
 from exactbeta.exact.graph import Interned, Node, precision
-from exactbeta.exact.inspection import ball
-from exactbeta.exact.kernels.curve import Axis, Curve, exactly, height, measured
+from exactbeta.exact.inspection import ball, midpoint
+from exactbeta.exact.kernels.curve import Axis, Curve, height, measured
 from exactbeta.exact.kernels.integrals import Integral
 from exactbeta.exact.kernels.survey import Box, Survey
 from exactbeta.exact.number import Exact, wrap
@@ -41,7 +41,7 @@ class _Secants:
         self.closeness = 0  # the last step was about 2^-closeness
 
     def _left_out(self, points: list[arb], bits: int) -> arb:
-        first, *inner, last = map(exactly, points)
+        first, *inner, last = map(midpoint, points)
         tail = self.curve.tail
         gaps = (tail(hi, False) - tail(lo, False) for lo, hi in zip(inner[::2], inner[1::2], strict=True))
         return measured(sum(gaps, tail(first, False) + tail(last, True)), bits)
@@ -67,7 +67,7 @@ class _Secants:
         points = [self.axis.point(u) for u in self.ends]
         left_out = self._left_out(points, bits)
         rates = [
-            log.exp() / ball(self.curve.weight(exactly(z))) * self.axis.speed(z) / abs(slope)
+            log.exp() / ball(self.curve.weight(midpoint(z))) * self.axis.speed(z) / abs(slope)
             for log, z, slope in zip(logs, points, self.slopes, strict=True)
         ]
         missing = left_out * (ball(self.outside) / left_out).log()

@@ -4,10 +4,9 @@ from typing import Protocol
 
 from flint import arb
 
-from exactbeta.exact.algebra import dyadic
 from exactbeta.exact.decide import accurate, enclose
-from exactbeta.exact.inspection import ball, is_infinite, real
-from exactbeta.exact.number import Exact, wrap
+from exactbeta.exact.inspection import ball, is_infinite, midpoint, real
+from exactbeta.exact.number import Exact
 from exactbeta.exact.special import logistic
 
 INTEGRAL_LOSS = 16  # the bits by which an integral falls short of the working precision
@@ -35,10 +34,6 @@ class Curve(Protocol):
         """Guesses at the centre and the spread of each bump, in z or in log z."""
 
 
-def exactly(z: arb) -> Exact:
-    return wrap(dyadic(z))
-
-
 def measured(x: Exact, bits: int) -> arb:
     """A ball with about so many bits of relative accuracy."""
     first = enclose(real(x), bits + INTEGRAL_LOSS)
@@ -46,7 +41,7 @@ def measured(x: Exact, bits: int) -> arb:
 
 
 def height(curve: Curve, z: arb, bits: int) -> arb:
-    point = exactly(z)
+    point = midpoint(z)
     return measured(curve.density(point) * curve.weight(point), bits)
 
 

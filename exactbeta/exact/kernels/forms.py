@@ -13,7 +13,7 @@ from exactbeta import limits
 from exactbeta.errors import TooLarge
 from exactbeta.exact.arithmetic import ONE, ZERO
 from exactbeta.exact.graph import ratio
-from exactbeta.exact.inspection import is_short_rational, real
+from exactbeta.exact.inspection import is_short_rational, real, short_rational
 from exactbeta.exact.kernels import polynomials, powers
 from exactbeta.exact.kernels.polynomials import Polynomial, from_odds, in_odds
 from exactbeta.exact.kernels.powers import Factor, Factors, Powers
@@ -98,10 +98,6 @@ def _held(odds: fmpz_poly) -> Sequence[int]:
     return tuple(map(int, from_odds(odds, odds.degree()).coeffs()))
 
 
-def _fraction(x: Exact) -> Any:
-    return real(x)
-
-
 def form_of(poly: fmpq_poly, degree: int | None = None) -> Form:
     degree = max(poly.degree(), 0) if degree is None else degree
     return Form(fmpq_poly(in_odds(poly.numer(), degree), poly.denom()), degree)
@@ -130,7 +126,7 @@ def slope_parts(alpha: Exact, beta: Exact, rest: Polynomial, factors: Factors) -
     rest_of_it = fmpq_poly((slope * WHOLE).left_shift(1)) + by_y * (len(rest) - 1 + powers.degree_of(factors))
     sums = [(ONE, rest_of_it), (alpha, by_x), (beta, by_y)]
     if is_short_rational(alpha) and is_short_rational(beta):
-        sums = [(ONE, rest_of_it + by_x * _fraction(alpha) + by_y * _fraction(beta))]
+        sums = [(ONE, rest_of_it + by_x * short_rational(alpha) + by_y * short_rational(beta))]
     shapes = []
     for weight, odds in sums:
         coefficients: list[Any] = odds.numer().coeffs()
@@ -144,7 +140,7 @@ def slope_parts(alpha: Exact, beta: Exact, rest: Polynomial, factors: Factors) -
 def blends(chance: Any, first: Exact, second: Exact) -> tuple[Form, Form]:
     """p = first · chance + (1 - second)(1 - chance), and 1 - p, at one degree."""
     poly = polynomials.from_formula(chance)
-    blend, degree = poly * _fraction(first) + (1 - poly) * _fraction(1 - second), max(poly.degree(), 0)
+    blend, degree = poly * short_rational(first) + (1 - poly) * short_rational(1 - second), max(poly.degree(), 0)
     return form_of(blend, degree), form_of(1 - blend, degree)
 
 
@@ -184,7 +180,7 @@ def beta_sum(a: Exact, b: Exact, masses: dict[int, Exact]) -> Sequence[int] | No
 
     The k run from 0 to n, with gaps if need be. None where the masses are not in short rational proportions.
     """
-    n, first, second = max(masses), _fraction(a), _fraction(b)
+    n, first, second = max(masses), short_rational(a), short_rational(b)
     ratios = {k: ratio(real(mass / masses[0]), SHORT_BITS) for k, mass in masses.items()}
     shares = {k: fmpq(*exact) for k, exact in ratios.items() if exact}
     longest = max(share.height_bits() for share in shares.values()) + n * (first.q * second.q).bit_length()
@@ -202,7 +198,7 @@ def _series(start: Any, step: int, n: int) -> list[fmpq]:
 def _moments(rate: tuple[Exact, ...], n: int) -> list[list[fmpq]]:
     """U, V and W with E[s^i (1-s)^j] = U_i V_j / (W_(i+j) C(i + j, i)), for a number (s,) or a beta's shapes (a, b)."""
     starts = rate if len(rate) == 2 else (rate[0], 1 - rate[0])
-    return [_series(_fraction(start), len(rate) - 1, n) for start in (*starts, starts[0] + starts[1])]
+    return [_series(short_rational(start), len(rate) - 1, n) for start in (*starts, starts[0] + starts[1])]
 
 
 def averaged(n: int, counts: range, first: tuple[Exact, ...], second: tuple[Exact, ...]) -> Form:

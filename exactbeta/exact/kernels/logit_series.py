@@ -22,7 +22,7 @@ from exactbeta.exact.kernels.ball_powers import (
 from exactbeta.exact.kernels.enclosures import Frames
 from exactbeta.exact.kernels.kernel import Term
 from exactbeta.exact.number import Exact
-from exactbeta.exact.special import UnitPoint, cumulant_bound, cumulants, first_terms, logistic
+from exactbeta.exact.special import UnitPoint, cumulant_bound, cumulants, first_terms, logistic, logistic_reach
 
 _serials = count()
 
@@ -136,8 +136,7 @@ class View:
         if not unit_cumulants.is_finite():
             return UP
         cumulant_bounds = [cumulant_bound(share, radius) if share else arb(0) for share in self.shares]
-        # logistic moves by x y (e^w - 1) / (1 + x (e^w - 1)), and x and y can swap.
-        reach = radius.expm1() / (1 - unit.x.min(unit.y) * radius.expm1())
+        reach = logistic_reach(unit, radius)
         moves = [abs(rate) * reach for rate in self.rates]
         rests = [-(-move).log1p() - move for move in moves] if any(self.shares) else [UP, UP]
         total = arb(0)

@@ -12,7 +12,17 @@ from exactbeta.exact.graph import precision
 from exactbeta.exact.kernels import factor_bounds
 from exactbeta.exact.kernels.ball_powers import DOWN, UP, BallPower, composed, spread, with_logs
 from exactbeta.exact.kernels.powers import Powers
-from exactbeta.exact.special import UnitPoint, cumulant_bound, cumulants, first_terms, logistic, logit, plan, split
+from exactbeta.exact.special import (
+    UnitPoint,
+    cumulant_bound,
+    cumulants,
+    first_terms,
+    logistic,
+    logistic_reach,
+    logit,
+    plan,
+    split,
+)
 from exactbeta.lazy import lazy
 
 STEPS = 20_000
@@ -112,7 +122,7 @@ class _Panel:
         if not bound.is_finite():
             return UP
         slope = curve.alpha * unit.y - curve.beta * unit.x
-        reach = unit.x * unit.y * radius.expm1() / (1 - unit.x.min(unit.y) * radius.expm1())
+        reach = unit.x * unit.y * logistic_reach(unit, radius)
         in_u = factor_bounds.growth(curve.factors, slope, unit, radius, lambda point: point)
         in_x = factor_bounds.growth_in_x(curve.factors, unit, reach) + abs(slope) * radius
         return in_u.min(in_x) + (curve.alpha + curve.beta) * bound + spread(curve.poly, unit.x, reach).abs_upper().log()

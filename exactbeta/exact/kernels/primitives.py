@@ -8,7 +8,7 @@ from flint import arb, arb_poly, ctx, fmpq, fmpq_poly, fmpz_poly
 from exactbeta import limits
 from exactbeta.errors import NoClosedForm
 from exactbeta.exact.graph import Formulas, Interned, Node, precision, ratio, rational_formula
-from exactbeta.exact.inspection import ball, is_short_rational, is_whole, is_zero, real
+from exactbeta.exact.inspection import ball, is_short_rational, is_whole, is_zero, real, short_rational
 from exactbeta.exact.kernels.ball_powers import area_between, point_of
 from exactbeta.exact.kernels.panel_sums import PanelSum
 from exactbeta.exact.kernels.polynomials import X, Y, in_odds
@@ -103,21 +103,24 @@ class Share(Node):
         if not all(map(is_short_rational, (a, b, self.lo, self.hi))):
             return None
         if self.is_full:
-            degree, bits = q.degree, q.bits + q.degree * (_fraction(a).height_bits() + _fraction(b).height_bits()) // 8
+            degree, bits = (
+                q.degree,
+                q.bits + q.degree * (short_rational(a).height_bits() + short_rational(b).height_bits()) // 8,
+            )
         elif is_whole(a) and is_whole(b):
             degree = min(q.degree + int(a + b), 2**100)
-            bits = q.bits + degree * (1 + max(_fraction(end).height_bits() for end in (self.lo, self.hi)))
+            bits = q.bits + degree * (1 + max(short_rational(end).height_bits() for end in (self.lo, self.hi)))
         else:
             return None
         return bits * max(1, degree * limits.FRACTION_DIGITS * 3.3 / limits.EXPANDED_BITS)
 
     def ratio(self) -> Ratio | None:
-        a, b, q = _fraction(self.primitive.a), _fraction(self.primitive.b), self.primitive.q
+        a, b, q = short_rational(self.primitive.a), short_rational(self.primitive.b), self.primitive.q
         if self.is_full:
             return _beta_average(q.odds(), q.degree, a, b)
         powers = X ** int(a - 1) * Y ** int(b - 1)
         area = (powers * fmpq_poly(list(q))).integral()
-        value = (area(_fraction(self.hi)) - area(_fraction(self.lo))) / powers.integral()(1)
+        value = (area(short_rational(self.hi)) - area(short_rational(self.lo))) / powers.integral()(1)
         return Ratio(value.p, value.q)
 
     def formula(self, of: Formulas) -> sympy.Expr:
@@ -127,12 +130,6 @@ class Share(Node):
                 "write; ask for .digits(n), or for pdf(x) in place of the density"
             )
         return rational_formula(exact)
-
-
-def _fraction(x: Exact) -> fmpq:
-    value = real(x)
-    assert isinstance(value, fmpq)
-    return value
 
 
 def _beta_average(odds: fmpz_poly, n: int, a: fmpq, b: fmpq) -> Ratio:

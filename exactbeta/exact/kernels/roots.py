@@ -10,11 +10,11 @@ from flint import arb, ctx, fmpq
 
 from exactbeta import limits
 from exactbeta.errors import ExactBetaError
-from exactbeta.exact.algebra import dyadic, sole_node
+from exactbeta.exact.algebra import sole_node
 from exactbeta.exact.arithmetic import ZERO
 from exactbeta.exact.decide import FIRST_BITS, enclose
 from exactbeta.exact.graph import Interned, Node, fingerprint, precision
-from exactbeta.exact.inspection import ball, is_infinite, rough
+from exactbeta.exact.inspection import ball, is_infinite, midpoint, rough
 from exactbeta.exact.kernels.ball_powers import DOWN, UP
 from exactbeta.exact.kernels.enclosures import slack
 from exactbeta.exact.kernels.kernel import Term
@@ -212,7 +212,7 @@ class Inverse(Equation):
             distance = logistic(u)[mirrored]
         if distance.rel_accuracy_bits() < self._grain - 8:  # another thread has lowered the precision
             return arb.nan()
-        value = self.f(self.place(wrap(dyadic(distance)), mirrored))
+        value = self.f(self.place(midpoint(distance), mirrored))
         # The logarithm is close to linear in a tail; the exact difference keeps its sign on a plateau.
         excess = ball(value - self.target) / ball(self.target)
         if excess > -0.5:

@@ -14,9 +14,9 @@ from flint import arb
 
 from exactbeta import limits
 from exactbeta.errors import TooLarge, Undecided
-from exactbeta.exact.inspection import ball
+from exactbeta.exact.inspection import ball, midpoint
 from exactbeta.exact.kernels.ball_powers import DOWN, UP
-from exactbeta.exact.kernels.curve import Curve, exactly, measured
+from exactbeta.exact.kernels.curve import Curve, measured
 from exactbeta.exact.special import magnitude
 
 Box = tuple[arb, arb]
@@ -69,7 +69,7 @@ class Survey:
         self.work += len(self.supports)
         if self.work > limits.SURVEYED_VALUES:
             raise TooLarge("finding every peak of this density takes too many steps")
-        point = exactly(z)
+        point = midpoint(z)
         values = [measured(part, bits) for part in self.curve.parts(point)]
         logs = [x.log() if lo < point < hi else UNKNOWN for x, (lo, hi) in zip(values, self.supports, strict=True)]
         return _Sample(z, z.log() if self.curve.is_logarithmic else z, logs, sum(values, arb(0)), bits)
@@ -87,7 +87,7 @@ class Survey:
         """The least and the most that part k can be on cell i, and the same for its slope."""
         near = [self.samples[j] if 0 <= j < len(self.samples) else None for j in range(i - 2, i + 2)]
         (lo, hi), (_, left, right, _) = self.supports[k], near
-        if (right and exactly(right.z) < lo) or (left and hi < exactly(left.z)):
+        if (right and midpoint(right.z) < lo) or (left and hi < midpoint(left.z)):
             return arb(0), arb(0), arb(0), arb(0)
         t, logs = [s.t if s else UNKNOWN for s in near], [s.logs[k] if s else UNKNOWN for s in near]
         before, after = _upper((logs[1] - logs[0]) / (t[1] - t[0])), _lower((logs[3] - logs[2]) / (t[3] - t[2]))
@@ -111,7 +111,7 @@ class Survey:
         z = [sample.z for sample in self.samples]
         widths = [after - before for before, after in zip([z[0], *z], [*z[1:], z[-1]], strict=False)]
         return [
-            (s.height / ball(self.curve.weight(exactly(s.z))) * width / 2).mid() if s.height > 0 else arb(0)
+            (s.height / ball(self.curve.weight(midpoint(s.z))) * width / 2).mid() if s.height > 0 else arb(0)
             for s, width in zip(self.samples, widths, strict=True)
         ]
 

@@ -10,10 +10,9 @@ from typing import NamedTuple
 from flint import arb, arb_poly, ctx, fmpq, fmpq_poly
 
 from exactbeta.errors import TooLarge, Undecided
-from exactbeta.exact.algebra import dyadic
 from exactbeta.exact.arithmetic import INFINITY, ONE, ZERO, total
 from exactbeta.exact.graph import precision, ratio
-from exactbeta.exact.inspection import ball, is_infinite, is_whole, real
+from exactbeta.exact.inspection import ball, is_infinite, is_whole, midpoint, real
 from exactbeta.exact.kernels import forms, polynomials
 from exactbeta.exact.kernels.ball_powers import DOWN, UP, BallPower, LoggedPoint, bounds, point_of, with_logs
 from exactbeta.exact.kernels.enclosures import slack
@@ -270,6 +269,6 @@ def _scanned(slopes: list[ExactPower], cell: Cell) -> tuple[int, list[Exact]]:
         stop = (stop + 1e-9).upper() if stop.is_finite() else UP
         direction, changes = _Scan(slopes).run(start, stop)
     return direction, [
-        Turn(tuple(slopes), -direction * (-1) ** i, wrap(dyadic(low)), wrap(dyadic(high)), max(spare, 0)).root()
+        Turn(tuple(slopes), -direction * (-1) ** i, midpoint(low), midpoint(high), max(spare, 0)).root()
         for i, (low, high) in enumerate(changes)
     ]

@@ -10,6 +10,7 @@ from exactbeta.exact.special.logit_scale import (
     cumulants,
     first_terms,
     logistic,
+    logistic_reach,
     logit,
     over_panel,
     plan,
@@ -19,6 +20,6 @@ from exactbeta.exact.special.series import PartialSum, Terms
 
 __all__ = [
     "PartialSum", "Terms", "UnitPoint", "check_shapes", "cumulant_bound", "cumulants", "exact_series", "exceedance_sum",
-    "first_terms", "gamma_ratios", "guard_bits", "is_upper", "log_beta", "logistic", "logit", "magnitude", "over_panel",
-    "plan", "shorter", "split", "tails",
+    "first_terms", "gamma_ratios", "guard_bits", "is_upper", "log_beta", "logistic", "logistic_reach", "logit",
+    "magnitude", "over_panel", "plan", "shorter", "split", "tails",
 ]  # fmt: skip

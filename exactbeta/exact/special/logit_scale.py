@@ -69,6 +69,11 @@ def cumulant_bound(point: UnitPoint, radius: arb) -> arb:
     return -(-reach).log1p() - p * radius if reach < 0.9 else arb.pos_inf()
 
 
+def logistic_reach(point: UnitPoint, radius: arb) -> arb:
+    """A bound for how far x moves on that disc, over x y. It is (e^w - 1) / (1 + x (e^w - 1)), and x and y can swap."""
+    return radius.expm1() / (1 - point.x.min(point.y) * radius.expm1())
+
+
 def plan(growth: Callable[[int], arb], most_terms: int) -> tuple[int, arb, int] | None:
     """Choose how many terms to take on a panel, and bound what is left out.
 
