@@ -127,6 +127,7 @@ SUMS = [
     lambda x, y, z, k, **_: (Sum(mul(C(x, k), power(y, k), power(z, x - k)), (k, 0, x)), power(y + z, x)),
     lambda x, y, k, **_: (Sum(mul(k, C(x, k), power(y, k)), (k, 1, x)), mul(x, y, power(1 + y, x - 1))),
     lambda x, y, k, **_: (Sum(over(power(y, k), F(k), F(x - k)), (k, 0, x)), over(power(1 + y, x), F(x))),
+    lambda x, k, **_: (Sum(mul(C(x, k), k**2, power(-x, x - k)), (k, 0, x)), S.Zero),
     lambda x, k, **_: (Sum(mul(C(x, k), power(-1, k)), (k, 0, x)), S.Zero),
     lambda x, y, z, k, **_: (Sum(mul(C(x, k), B(y + k, z + x - k)), (k, 0, x)), B(y, z)),
     lambda x, y, z, k, **_: (Sum(C(k + z, k + z), (k, x, y)), y - x + 1),

@@ -8,6 +8,7 @@ import sympy
 
 theta = sympy.Symbol("theta")
 """θ, the probability of heads. Any symbol named theta or θ that is passed in is taken to be this one."""
+_LOWERED = re.compile("(?<=.)[ₐ-ₜᵢ-ᵪⱼ]+")
 _VARIANT = re.compile(r"(?<![A-Za-z])var(?=(theta|phi|epsilon|rho|kappa|sigma|pi)(?![A-Za-z]))")
 
 
@@ -28,6 +29,6 @@ def canonical(name: str) -> str:
     >>> canonical("θ"), canonical("α1"), canonical("Λ")
     ('theta', 'alpha_1', 'Lambda')
     """
-    bare = re.sub(r"[\s\\{}]", "", unicodedata.normalize("NFKC", name))
+    bare = re.sub(r"[\s\\{}]", "", unicodedata.normalize("NFKC", _LOWERED.sub(r"_\g<0>", name)))
     spelled = _VARIANT.sub("", "".join(map(_spelled, bare)).replace("amda", "ambda"))
     return re.sub(r"^([^\W\d_]+)([0-9]+)$", r"\1_\2", spelled)

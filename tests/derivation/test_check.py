@@ -703,3 +703,24 @@ def test_a_jump_at_one_point_does_not_refute_a_density():
     for point in range(1, 23):
         with pytest.raises(AssertionError, match="could not decide"):
             assert_equal(2 * theta + 0 ** Abs(theta - Rational(point, 23)), eb.beta(2, 1))
+
+
+def test_a_binomial_sum_whose_base_moves_with_its_count_may_have_too_few_terms():
+    n, m = sympy.symbols("n m")
+    second_moment = Sum(binomial(n, k) * k**2 * (-m) ** (n - k), (k, 0, n))
+    for one_at_one in (second_moment.subs(m, n), Sum(second_moment, (m, n, n))):
+        assert verdict(one_at_one, 0) != "proved"
+    assert Derivation([Step(second_moment.subs(m, n), 0, "", where=[n >= 2])]).check() == ("proved",)
+    assert verdict(Sum(binomial(n, k) * k * x**k, (k, 0, n)), n * x * (1 + x) ** (n - 1)) == "proved"
+
+
+def test_a_count_is_not_mistaken_beside_a_bound_variable_or_a_relation():
+    n, terms = sympy.Symbol("n"), Sum(1, (k, 1, sympy.Symbol("n")))
+    assert verdicts((c, terms + Sum(n, (n, 1, 3)), True), (sympy.Min(n, n**2), n, False))[1] != "refuted"
+    assert Derivation([Step(terms, Abs(n), "", where=[n > -Sum(k, (k, 1, 2))])]).check() == ("undecided",)
+    assert Derivation([Step(c, terms, "", True), Step(c, Abs(n), "", where=[n > -5])]).check()[1] == "undecided"
+
+
+@pytest.mark.parametrize("name", ["y[k]", "yₖ", "y^k"])
+def test_a_name_that_shows_the_index_is_not_a_constant(name):
+    assert verdict(Sum(sympy.Symbol(name), (k, 1, 3)), 3 * sympy.Symbol(name)) == "undecided"

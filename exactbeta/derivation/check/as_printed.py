@@ -11,7 +11,7 @@ from sympy.core.function import AppliedUndef
 
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import TYPED_DIGITS, Exact, canonical, theta
-from exactbeta.exact.unevaluated import built, check_binders, over, parts, rewritten
+from exactbeta.exact.unevaluated import LongRational, built, check_binders, over, parts, rewritten
 
 FEW_DIGITS = 8  # a rounded constant seldom agrees with a number this short by chance
 _PRINTED_FUNCTIONS: dict[tuple[str, int], Any] = {
@@ -38,6 +38,8 @@ def as_meant(expr: Any) -> Any:
 def _as_meant(part: Any) -> Any:
     if isinstance(part, sympy.log) and len(part.args) == 2:  # sympy's exp and derivative ignore the base
         return over(*(sympy.log(arg, evaluate=False) for arg in part.args))
+    if isinstance(part, LongRational):
+        return part.args[0]
     if part.is_Float:
         return Exact(part).expr if is_typed(part) else Rounded(str(part))
     if (
@@ -97,7 +99,7 @@ def hides(part: Any, variable: Any) -> bool:
     name, own = name_of(part), name_of(variable)
     if isinstance(part, sympy.Indexed):
         return name == own
-    mentions = re.search(r"[(_].*", name) if isinstance(name, str) and not part.is_Dummy else None
+    mentions = re.search(r"[(_[^].*", name) if isinstance(name, str) and not part.is_Dummy else None
     return mentions is not None and own in re.findall(r"[^\W\d_]+(?:_\w+)?", mentions[0])
 
 

@@ -33,7 +33,7 @@ from exactbeta.derivation.check.derivatives import derivative
 from exactbeta.derivation.check.scope import Scope, relation
 from exactbeta.errors import Unprovable
 from exactbeta.exact import equality, theta
-from exactbeta.exact.proof import Claim, Facts, Proof, claims_of, counts, domain, within_ranges
+from exactbeta.exact.proof import Claim, Facts, Proof, claims_of, counts, domain, unless_described, within_ranges
 from exactbeta.exact.unevaluated import (
     Entry,
     identity_of,
@@ -130,7 +130,10 @@ class _Judge:
             lhs, rhs, *where = map(as_meant, (lhs, rhs, *where))
             if self.definitions.note(lhs, rhs, given, where, proportional):
                 return Finding("given")
-            counted = [*self.definitions.counts, *self.definitions.counts_in([lhs, rhs], where)]
+            counted = [
+                *unless_described(self.definitions.counts, where),
+                *self.definitions.counts_in([lhs, rhs], where),
+            ]
             x, where = variable_of(lhs), [*self.definitions.where, *where, *counted]
             self.definitions.check_constants([lhs, rhs], where, x if proportional else None)
             if proportional:
@@ -209,7 +212,8 @@ class _Judge:
         def claims() -> list[Claim]:
             stated = [claim for each in where for claim in claims_of(each)]
             known = [claim for claim in scope.facts.claims if is_evaluable(claim) or claim in stated]
-            return [*known, *ranges_inside(lhs, rhs), *usual_counts(lhs, rhs, *where), *scope.needs]
+            counted = usual_counts([lhs, rhs, *where], [body for body, *_ in self.definitions.written.values()])
+            return [*known, *ranges_inside(lhs, rhs), *counted, *scope.needs]
 
         finding = _judge_closed(sides[0], sides[1], proof, claims)
         if finding.verdict == "refuted" and not may_refute(lhs, rhs, scope.facts, self.almost):

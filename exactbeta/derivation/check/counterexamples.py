@@ -13,6 +13,7 @@ from exactbeta.exact.unevaluated import (
     Entry,
     Power,
     contains,
+    identity_of,
     is_plain,
     is_theta,
     limited,
@@ -68,11 +69,11 @@ def ranges_gained(sides: Sequence[Any], values: Sequence[Any]) -> set[Claim]:
     return after - before
 
 
-def usual_counts(*sides: Any) -> Iterator[Claim]:
+def usual_counts(formulas: Sequence[Any], definitions: Sequence[Any]) -> Iterator[Claim]:
     """A symbol with no assumptions anywhere in a limit may have been meant as a count, even where no proof says so."""
-    free = sympy.Tuple(*sides).free_symbols
-    for symbol in filter(is_plain, parts(*in_limits(*sides))):
-        if symbol in free:
+    names = set(map(identity_of, filter(is_plain, parts(*in_limits(*formulas, *definitions)))))
+    for symbol in sympy.Tuple(*formulas).free_symbols:
+        if identity_of(symbol) in names and is_plain(symbol):
             yield from (("whole", symbol), ("nonnegative", symbol))
 
 

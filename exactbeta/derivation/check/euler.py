@@ -76,9 +76,9 @@ def _area(shape: PowerTerm, scope: Scope) -> Any:
     p, q, lo, hi = shape
     if q is ZERO:
         return _power_rule(p + 1, lo, hi, scope)
-    if p is ZERO and not _is_euler(shape, scope.facts):
-        return _power_rule(q + 1, _other(hi), _other(lo), scope)
     if not _is_euler(shape, scope.facts) or lo.free_symbols or hi.free_symbols:
+        if p is ZERO:
+            return _power_rule(q + 1, _other(hi), _other(lo), scope)
         routes = (q, p, lo, hi), (p, q, _other(hi), _other(lo))
         for few, other, start, stop in routes[:: -1 if p.is_Integer and q.is_Integer and 0 < p < q else 1]:
             if few.is_Integer and 0 < few <= MULTIPLIED_OUT:
@@ -159,7 +159,9 @@ class _Integration:
         raise Unprovable
 
     def product(self, factors: Iterable[Any]) -> PowerSum:
-        return reduce(self.multiplied, map(self.terms, factors), {self.flat: ONE})
+        """A fraction comes last, so that whole coefficients are multiplied out as whole numbers."""
+        ordered = sorted(factors, key=lambda factor: bool(factor.is_Rational))
+        return reduce(self.multiplied, map(self.terms, ordered), {self.flat: ONE})
 
     def multiplied(self, first: PowerSum, second: PowerSum) -> PowerSum:
         if len(first) * len(second) > PAIRS and min(len(first), len(second)) > 1:

@@ -150,12 +150,20 @@ def _binomial_sum(factors: list[Any], k: Any, n: Any, scope: Scope) -> Any:
         if (up, down) != (1, -1):
             raise Unprovable
         scope.need("positive", a, minus(b, n))
+    if not (betas or scope.facts.is_nonnegative(n - order)) and _moves_with(x + y, n, scope):
+        scope.need("nonzero", x + y)
     terms, values = [], [replaced(polynomial, {k: sympy.Integer(i)}) for i in range(int(order) + 1)]
     for j in range(int(order) + 1):  # Newton's series of the polynomial, in C(k, j)
         difference = plus(times((-1) ** (j - i) * sympy.binomial(j, i), values[i]) for i in range(j + 1))
         total = beta_of(*map(scope.facts.tidied, (a + j, minus(b, n)))) if betas else times(x**j, power(x + y, n - j))
         terms.append(times(difference, sympy.ff(n, j) / sympy.factorial(j), total))
     return times(*front, plus(terms))
+
+
+def _moves_with(base: Any, n: Any, scope: Scope) -> bool:
+    """For n < j, C(n, j) base^(n-j) is 0 at a base of 0 only as a limit, so the base must move on its own."""
+    symbols = base.free_symbols
+    return bool(symbols & n.free_symbols or (symbols and scope.bound & (symbols | n.free_symbols)))
 
 
 def _product(body: Any, k: Any, first: Any, last: Any, scope: Scope) -> Any:

@@ -8,6 +8,7 @@ from exactbeta.exact.proof.domains import (
     in_limits,
     off_poles,
     range_of,
+    unless_described,
     within_ranges,
 )
 from exactbeta.exact.proof.facts import Claim, ClaimKind, Facts, claims_of, gamma_arguments
@@ -17,5 +18,5 @@ from exactbeta.exact.proof.reader import SUMMED_DEGREE, Convergent, degree, is_r
 __all__ = [
     "SUMMED_DEGREE", "Claim", "ClaimKind", "Convergent", "Facts", "Proof", "always_taken", "claims_of", "constants",
     "counts", "degree", "domain", "gamma_arguments", "identity", "in_limits", "is_readable", "off_poles", "range_of",
-    "within_ranges",
+    "unless_described", "within_ranges",
 ]  # fmt: skip

@@ -24,7 +24,15 @@ def _beta_ball(a: arb, b: arb) -> arb:
 def _tail_ball(a: arb, b: arb, lo: arb, hi: arb) -> arb:
     if not a + b < LARGEST_TAIL:
         return arb(0, 1)
-    return hi.beta_lower(a, b, regularized=True) - lo.beta_lower(a, b, regularized=True)
+    (first, below), (last, further) = (_tail_parts(a, b, x) for x in (lo, hi))
+    return (last - first) + (further - below)
+
+
+def _tail_parts(a: arb, b: arb, x: arb) -> tuple[int, arb]:
+    """I_x(a, b) as 0 or 1 plus a rest. Arb takes seconds over a lower tail that is far above the mean."""
+    if x * (a + b) > a:
+        return 1, -(1 - x).beta_lower(b, a, regularized=True)
+    return 0, x.beta_lower(a, b, regularized=True)
 
 
 _BALLS: dict[Any, Callable[..., arb]] = {

@@ -76,9 +76,14 @@ def counts(exprs: Sequence[Any], where: Sequence[Any]) -> list[Any]:
         return []
     bound = {identity_of(x) for binder in filter(binds, parts(*exprs, *where)) for x in bound_variables(binder)}
     free = [symbol for symbol in dict.fromkeys(symbols) if identity_of(symbol) not in bound]
-    described = [set(map(identity_of, relation.free_symbols)) for relation in where if not in_limits(relation)]
     whole = [sympy.Contains(symbol, sympy.S.Integers, evaluate=False) for symbol in free]
-    return whole + [sympy.Ge(n, 0, evaluate=False) for n in free if {identity_of(n)} not in described]
+    return unless_described([*whole, *(sympy.Ge(symbol, 0, evaluate=False) for symbol in free)], where)
+
+
+def unless_described(counted: Sequence[Any], where: Sequence[Any]) -> list[Any]:
+    """The relations for some counts, without the sign of any that has a relation of its own."""
+    described = [set(map(identity_of, relation.free_symbols)) for relation in where] if counted else []
+    return [each for each in counted if not (each.is_Relational and {identity_of(each.lhs)} in described)]
 
 
 def off_poles(part: Any, facts: Facts) -> Iterator[Claim]:

@@ -15,7 +15,7 @@ from exactbeta.exact.unevaluated.building import (
     product,
     times,
 )
-from exactbeta.exact.unevaluated.held_functions import Power, beta_formula
+from exactbeta.exact.unevaluated.held_functions import LongRational, Power, beta_formula
 from exactbeta.exact.unevaluated.walking import (
     binds,
     bound_variables,
@@ -40,8 +40,8 @@ from exactbeta.exact.unevaluated.walking import (
 )
 
 __all__ = [
-    "ONE", "ZERO", "Entry", "Power", "beta_formula", "beta_of", "binds", "bound_variables", "built", "check_binders",
-    "contains", "divided", "factors_of", "gamma_of", "head_in", "height", "identity_of", "integral", "is_large",
-    "is_plain", "is_theta", "kernel", "limited", "minus", "negative", "over", "parts", "plus", "power", "product",
-    "rebuilt", "replaced", "rewritten", "times", "unified",
+    "ONE", "ZERO", "Entry", "LongRational", "Power", "beta_formula", "beta_of", "binds", "bound_variables", "built",
+    "check_binders", "contains", "divided", "factors_of", "gamma_of", "head_in", "height", "identity_of", "integral",
+    "is_large", "is_plain", "is_theta", "kernel", "limited", "minus", "negative", "over", "parts", "plus", "power",
+    "product", "rebuilt", "replaced", "rewritten", "times", "unified",
 ]  # fmt: skip

@@ -3,6 +3,7 @@
 from typing import Any, cast
 
 import sympy
+from flint import fmpz
 from sympy.printing.precedence import PRECEDENCE
 
 
@@ -38,6 +39,25 @@ class Power(sympy.Function):
     def _latex(self, printer: Any, exp: str | None = None) -> str:
         text = printer._print(self._held())
         return text if exp is None else rf"\left({text}\right)^{{{exp}}}"
+
+
+class LongRational(sympy.UnevaluatedExpr):
+    """A fraction with more digits than Python will print. sympy must not take it apart, or it would try to."""
+
+    is_commutative = True
+
+    def _digits(self) -> tuple[str, str]:
+        number = cast(Any, self.args[0])
+        return str(fmpz(number.p)), str(fmpz(number.q))
+
+    def _sympystr(self, printer: Any) -> str:
+        return "({}/{})".format(*self._digits())
+
+    def _latex(self, printer: Any) -> str:
+        return r"\frac{{{}}}{{{}}}".format(*self._digits())
+
+    def _eval_evalf(self, prec: int) -> Any:
+        return cast(Any, self.args[0])._eval_evalf(prec)
 
 
 class _Held:
