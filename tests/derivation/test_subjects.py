@@ -167,3 +167,18 @@ RESULT = eb.infer(eb.beta(a, 2), "H")
 def test_errors(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_the_slope_of_a_spike_and_slab_keeps_its_constant():
+    prior = eb.mixture([(1, eb.point(0.3)), (1, eb.beta(2, 3))])
+    assert ending(eb.derive(eb.infer(prior, heads=5, trials=100), "mode")) == Fraction(6, 103)
+
+
+def test_a_first_shape_of_one_has_a_tail_of_one_term():
+    """P(X > Y) is E[(1 - Y)^(7/2)] for X ~ beta(1, 7/2)."""
+    assert ending(eb.derive((eb.beta(1, 3.5), eb.beta(3, 6)))) == Fraction(6 * 7 * 8 * 8, 19 * 21 * 23)
+
+
+def test_a_tail_far_above_the_mean_is_checked():
+    result = eb.infer(eb.piecewise({(0.5, 0.7): 2 - theta}), heads=0, trials=5000)
+    assert ending(eb.derive(result, "mode")) == Fraction(1, 2)

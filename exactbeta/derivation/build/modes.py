@@ -102,10 +102,10 @@ def _one_kernel(writer: Writer, prior: Prior, peak: Exact, at: Any) -> None:
     (term,) = prior.terms
     slope = _slope(writer, prior, prior.terms, "f", "on its interval")(theta)
     rise, gap = term.a - 1, term.a + term.b - 2
-    shared = kernel(theta, term.a - 2, term.b - 2)
+    positive = divided(prior.norm, term.scaled(kernel(theta, term.a - 2, term.b - 2)))
     bracket = plus([rise, ZERO if gap is ZERO else -gap * theta if gap.is_Rational else negative(times(gap, theta))])
     if ONE not in (term.a, term.b):
-        writer.then(times(term.scaled(shared), bracket), "take out a positive factor")
+        writer.then(times(positive, bracket), "take out a positive factor")
     writer.part = "Mode"
     if not peak.is_symbolic and at in (term.lo, term.hi):
         writer.define(
@@ -115,7 +115,7 @@ def _one_kernel(writer: Writer, prior: Prior, peak: Exact, at: Any) -> None:
     shapes = [plus([term.a, -ONE]), plus([term.a, term.b, -2 * ONE])] if gap.is_Rational else [rise, gap]
     writer.define(TURN, over(*shapes), "where the sign changes")
     reason = "it rises, then falls" + ", if both shapes exceed 1" * peak.is_symbolic
-    writer.claim(slope, times(term.scaled(shared), product(gap, plus([TURN, -theta]))), reason)
+    writer.claim(slope, times(positive, product(gap, plus([TURN, -theta]))), reason)
     writer.define(MODE, TURN, "the peak")
     writer.then(at, "put in its value")
 
