@@ -6,7 +6,9 @@ average of t^a (1-t)^b / B(a, b) over Y, or the same with the two swapped (DLMF 
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from itertools import product
+from operator import mul
+from typing import Any, Protocol
 
 from flint import arb
 
@@ -15,6 +17,7 @@ from exactbeta.exact.decide import FIRST_BITS, enclose
 from exactbeta.exact.graph import precision
 from exactbeta.exact.inspection import real
 from exactbeta.exact.number import Exact
+from exactbeta.exact.special import log_beta
 
 SIGNS = 1, -1, -1, 1
 BITS = 120
@@ -69,17 +72,15 @@ class OverPoint(OverBeta):
         self.h = self.h * factor if is_up else self.h / factor
 
 
-class ShapeWalk:
-    """`shapes` are short rationals. `exceedance` gives g where they have grown by some counts, for a fresh start."""
+class Walk:
+    """`exceedance` gives g exactly, where the shapes have grown by some counts."""
 
-    def __init__(self, shapes: Sequence[Exact], overlap: Overlap, exceedance: Callable[..., Exact]) -> None:
-        self._shapes, self._overlap, self._exceedance = shapes, overlap, exceedance
-        fractions = [shape.fraction() for shape in shapes]
-        self._unit = math.lcm(*(fraction.denominator for fraction in fractions))
-        self._first = [int(fraction * self._unit) for fraction in fractions]
-        self._now: list[int] = []
-        self._counts: Sequence[int] = ()
+    def __init__(self, exceedance: Callable[..., Exact]) -> None:
+        self._exceedance = exceedance
         self._level: tuple[Exact | None, arb] = None, arb(0)
+
+    def _at(self, counts: Sequence[int]) -> arb:
+        raise NotImplementedError
 
     def compare(self, counts: Sequence[int], level: Exact) -> int:
         """The sign of g - level, proved."""
@@ -93,6 +94,19 @@ class ShapeWalk:
 
     def rough(self, counts: Sequence[int]) -> float:
         return float(self._at(counts))
+
+
+class ShapeWalk(Walk):
+    """`shapes` are short rationals."""
+
+    def __init__(self, shapes: Sequence[Exact], overlap: Overlap, exceedance: Callable[..., Exact]) -> None:
+        super().__init__(exceedance)
+        self._shapes, self._overlap = shapes, overlap
+        fractions = [shape.fraction() for shape in shapes]
+        self._unit = math.lcm(*(fraction.denominator for fraction in fractions))
+        self._first = [int(fraction * self._unit) for fraction in fractions]
+        self._now: list[int] = []
+        self._counts: Sequence[int] = ()
 
     def _at(self, counts: Sequence[int]) -> arb:
         before, self._counts = self._counts, ()  # so that a walk that is interrupted starts afresh
@@ -123,3 +137,25 @@ class ShapeWalk:
             shapes[i] -= unit
             overlap.move(shapes, i, False)
             self._g -= overlap.of(i) * (SIGNS[i] * unit) / shapes[i]
+
+
+class MixtureWalk(Walk):
+    """For each arm, the mass and the shapes of every beta in it; and a walk for each choice of one beta an arm."""
+
+    def __init__(
+        self, arms: Sequence[Sequence[Sequence[Exact]]], walks: Sequence[Walk], exceedance: Callable[..., Exact]
+    ) -> None:
+        super().__init__(exceedance)
+        self._walks = walks
+        self._arms = [
+            [[enclose(real(x), BITS) for x in (mass / beta_function(a, b), a, b)] for mass, a, b in arm] for arm in arms
+        ]
+
+    def _at(self, counts: Sequence[int]) -> arb:
+        with precision(BITS):
+            masses = [
+                [scale * log_beta(a + z, b + f).exp() for scale, a, b in arm] if len(arm) > 1 else [arb(1)]
+                for arm, z, f in zip(self._arms, counts[::2], counts[1::2], strict=True)
+            ]
+            weights: list[Any] = [*map(math.prod, product(*masses))]
+            return sum(map(mul, weights, (walk._at(counts) for walk in self._walks)), arb(0)) / sum(weights)

@@ -9,6 +9,7 @@ from exactbeta.model.prior_names import LISTED
 
 SEARCHED_SLABS = 128
 SEARCHED_OVERLAP = 32
+SEARCHED_OVERLAP_WITH_FACTORS = 10  # whose slopes are differences, and so have loose bounds
 SEARCHED_DEGREE = 100
 REFINED_WORK = 10**10
 SEARCHED_SUMS = 3  # slabs, where a factor is a long sum
@@ -20,9 +21,10 @@ def is_quick_to_search(measure: Measure) -> bool:
     slabs = [slab for _, slab in slabs_in(measure.live)]
     spans = Counter((slab.lo.fingerprint, slab.hi.fingerprint) for slab in slabs)
     least, most = SEARCHED_SHAPES
+    overlap = SEARCHED_OVERLAP_WITH_FACTORS if any(slab.factors for slab in slabs) else SEARCHED_OVERLAP
     return (
         len(slabs) <= SEARCHED_SLABS
-        and all(count <= SEARCHED_OVERLAP for count in spans.values())
+        and all(count <= overlap for count in spans.values())
         and all(len(slab.rest) <= SEARCHED_DEGREE + 1 for slab in slabs)
         and _are_few_sums(slabs)
         and all(shape.is_symbolic or least <= shape <= most for slab in slabs for shape in (slab.a, slab.b))

@@ -10,6 +10,7 @@ from numpy.random import Generator
 
 from exactbeta.errors import InvalidInput
 from exactbeta.exact import ONE, Bindings, Conditions, Exact, closed_form, conditions_of, given, theta
+from exactbeta.exact.unevaluated import LongRational, built, height
 from exactbeta.floats import draw, rescaled
 from exactbeta.lazy import lazy
 from exactbeta.measure import (
@@ -69,9 +70,11 @@ class Distribution(Transformable):
     def density(self) -> sympy.Expr:
         """The density of the continuous part, as a sympy expression in `theta`.
 
-        A constant too long for Python to print, past 4,300 digits, is left in terms of B(·,·).
+        A constant too long for Python to print, past 4,300 digits, is left in terms of B(·,·), or else unevaluated.
         """
-        return self.measure.density.formula(theta, lambda number: closed_form(number, PRINTABLE_BITS))
+        formula = self.measure.density.formula(theta, lambda number: closed_form(number, PRINTABLE_BITS))
+        too_long = (number for number in formula.atoms(sympy.Rational) if height(number) > PRINTABLE_BITS)
+        return formula.xreplace({number: built(LongRational, [number]) for number in too_long})
 
     def _beta(self) -> Slab:
         if (slab := self.measure.beta) is None:

@@ -1,19 +1,24 @@
 """A quantity on another scale."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
+import numpy as np
 import sympy
 from numpy.random import Generator
 
 from exactbeta.errors import InvalidInput, NoClosedForm
-from exactbeta.exact import ONE, ZERO, Exact, is_infinite
+from exactbeta.exact import ONE, ZERO, Exact, binary, is_infinite
+from exactbeta.floats import Floats, each
 from exactbeta.lazy import lazy
 from exactbeta.measure import Interval, Scale
 from exactbeta.model import arguments
 from exactbeta.model.parse_scale import read_formula, read_scale
 from exactbeta.model.quantity import Quantity
+
+OPPOSITES = {"cdf": "sf", "sf": "cdf", "ppf": "isf", "isf": "ppf"}
 
 
 class Transformable(Quantity):
@@ -110,6 +115,27 @@ class Transform(Transformable):
         x = self.source._ppf(1 - arguments.numeric(p, "p"))
         beyond = self.source._across_gap(x)
         return self.scale.at(beyond if beyond is not None and self.source._sf(x) == p else x)
+
+    def _on_floats(self, name: str) -> Callable[..., Floats] | None:
+        """The source's route, between points that are moved exactly and then rounded."""
+        quick = self.source._on_floats(name if self.scale.rises else OPPOSITES.get(name, name))
+        if quick is None or name in ("ppf", "isf"):
+            return quick and partial(self._float_quantiles, quick)
+
+        def answers(*points: Floats) -> Floats:
+            places = [each(lambda w: self._preimage(Exact(w)), w) for w in points]
+            values = quick(*places[:: 1 if self.scale.rises else -1])
+            for w in points:  # past an end there is no preimage
+                values[~((float(self._ends[0]) < w) & (w < float(self._ends[1])))] = np.nan
+            if name == "pdf":
+                values *= each(lambda x: self.scale.jacobian(binary(x)), np.where(np.isnan(values), np.nan, places[0]))
+            return values
+
+        return answers
+
+    def _float_quantiles(self, quick: Callable[..., Floats], p: Floats) -> Floats:
+        x = quick(p)
+        return each(lambda x: self.scale.at(binary(x)), np.where(np.isfinite(x), x, np.nan))
 
     def _mean(self, scale: Scale) -> Exact:
         return self.source._mean(self.scale.then(scale))

@@ -1,10 +1,13 @@
 """The kinds of rule, and the outcomes at which each holds."""
 
 import inspect
+import math
 import operator
 import reprlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -18,21 +21,24 @@ from exactbeta.exact import (
     ZERO,
     Exact,
     Logistic,
+    MixtureWalk,
     OverBeta,
     Overlap,
     OverPoint,
     OverShiftedBeta,
     ShapeWalk,
+    Walk,
     exceeds_level,
     is_short_rational,
     total,
 )
 from exactbeta.lazy import lazy
-from exactbeta.model import Distribution, number_name
+from exactbeta.model import Distribution, beta, number_name
 from exactbeta.planning.arms import IDLE, Arms
 from exactbeta.planning.chances import Stop, chance
 from exactbeta.planning.regions import Pair, Region, beyond, by_trial, less, staircase
 
+WALKED_PAIRS = 64  # of betas, one from each arm
 Test = Callable[[int, int], bool]
 
 
@@ -43,7 +49,7 @@ class Study:
     arms: Arms
     last: Pair
     largest: Pair  # that it will ever be applied to
-    walks: dict["Rule", ShapeWalk | None] = field(default_factory=dict)
+    walks: dict["Rule", Walk | None] = field(default_factory=dict)
     edges: dict["Rule", float] = field(default_factory=dict)  # the share of heads at the last edge found
     finals: dict[tuple["Rule", Pair], Region] = field(default_factory=dict)
 
@@ -143,17 +149,25 @@ class Tail(Rule):
         overlap = OverShiftedBeta(*curves)
         return overlap if overlap.suits(min(shapes), total(shapes) + sum(study.largest)) else None
 
-    def _walk(self, study: Study) -> ShapeWalk | None:
-        """Where the priors are betas, the tail follows by a recurrence."""
-        betas = [prior.measure.beta for prior in study.arms.priors]
-        shapes = [shape for beta in betas if beta for shape in beta.parameters]
-        if None in betas or not all(map(is_short_rational, shapes)) or not (overlap := self._overlap(study, shapes)):
+    def _upper_tail(self, arms: Arms, z: int, f: int, other_z: int = 0, other_f: int = 0) -> Exact:
+        return self._quantity(arms.posteriors((z, other_z), (z + f, other_z + other_f))).sf(self.x)
+
+    def _walk(self, study: Study) -> Walk | None:
+        """Where the priors are betas, or mixtures of a few, the tail follows by a recurrence."""
+        parts = [prior.measure.live for prior in study.arms.priors]
+        pieces = [piece for arm in parts for _, piece in arm]
+        are_betas = all(piece.is_beta and all(map(is_short_rational, piece.parameters)) for piece in pieces)
+        if not are_betas or math.prod(map(len, parts)) > WALKED_PAIRS:
             return None
-
-        def upper_tail(z: int, f: int, other_z: int = 0, other_f: int = 0) -> Exact:
-            return self._quantity(study.arms.posteriors((z, other_z), (z + f, other_z + other_f))).sf(self.x)
-
-        return ShapeWalk(shapes, overlap, upper_tail)
+        walks = []
+        for choice in product(*parts):
+            shapes = [shape for _, piece in choice for shape in piece.parameters]
+            if not (overlap := self._overlap(study, shapes)):
+                return None
+            alone = Arms(tuple(beta(*piece.parameters) for _, piece in choice))
+            walks.append(ShapeWalk(shapes, overlap, partial(self._upper_tail, alone)))
+        arms = [[(mass, *piece.parameters) for mass, piece in arm] for arm in parts]
+        return walks[0] if len(walks) == 1 else MixtureWalk(arms, walks, partial(self._upper_tail, study.arms))
 
     def _test(self, study: Study, size: Pair) -> Test:
         if self not in study.walks:

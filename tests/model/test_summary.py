@@ -139,3 +139,10 @@ def test_short_text_for_numbers_does_not_mislead():
     assert brief(eb.Exact("1/8"), 2) == "1/8 ≈ 0.12"
     assert interval_ends(1 - 3 * tiny, 1 - tiny) == ("1 - 3.000e-30", "1 - 1.000e-30")
     assert equation("p", (tiny**10**6) ** 10**12) == "p ≈ exp(-6.908e+19)"
+
+
+def test_a_density_prints_with_a_constant_of_any_length():
+    posterior = eb.infer(eb.beta(1, 1), heads=832, trials=2841, sensitivity=0.96, specificity=0.985).posterior
+    assert min(len(str(posterior.density)), len(sympy.latex(posterior.density))) > 4300
+    heights = [float(posterior.density.subs(eb.theta, sympy.Rational(k, 500))) for k in range(110, 190)]
+    assert sum(heights) / 500 == pytest.approx(1, rel=1e-9)

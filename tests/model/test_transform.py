@@ -121,3 +121,15 @@ def test_many_flips():
     assert beta(1, 1).predictive(10**9 - 1).hdi(0.5) == (25 * 10**7, 75 * 10**7 - 1)
     with pytest.raises(eb.TooLarge, match="every count"):
         beta(0.5, 0.5).predictive(10**6).hdr()
+
+
+@pytest.mark.parametrize("expr", [theta - 1, 1 - theta, log(theta), 1 / theta])
+def test_a_transformed_contrast_answers_arrays_as_it_does_scalars(expr):
+    spiked = eb.mixture([(1, eb.point(0.4)), (3, beta(40, 70))])
+    lift = eb.ratio(spiked, eb.mixture([(1, eb.point(0.5)), (3, beta(35, 60))])).transform(expr)
+    points, levels = [-3, -1, -0.2, 0, 0.2, 0.7, 1, 1.25, 4, math.inf], [0.01, 0.3, 0.6, 0.9]
+    for name, values in (("pdf", points), ("cdf", points), ("sf", points), ("ppf", levels), ("isf", levels)):
+        question = getattr(lift, name)
+        assert list(question(values)) == pytest.approx([float(question(x)) for x in values], rel=1e-9, abs=0)
+    assert list(lift.prob(points, math.inf)) == pytest.approx([float(lift.prob(x, math.inf)) for x in points], rel=1e-9)
+    assert list(lift.prob(-0.2, points[2:])) == pytest.approx([float(lift.prob(-0.2, x)) for x in points[2:]], rel=1e-9)

@@ -248,3 +248,23 @@ ANY = {"success": rules.above(0, 0.9)}
 def test_errors(call, message):
     with pytest.raises(eb.ExactBetaError, match=message):
         call()
+
+
+@pytest.mark.parametrize("is_pair", [False, True])
+def test_the_boundary_under_mixtures_of_betas(is_pair):
+    mixtures, n, level = [[(4, 6, 14), (1, 1, 1)], [(1, 2, 9), (2, 7, 3), (3, 1, 1)]], 14, Fraction(7, 10)
+    priors = tuple(eb.mixture([(w, eb.beta(a, b)) for w, a, b in each]) for each in mixtures)
+
+    def posterior(mixture, z):
+        parts = [(w * sequence_chance((a, b), z, n - z), a + z, b + n - z) for w, a, b in mixture]
+        return [(w / sum(w for w, _, _ in parts), a, b) for w, a, b in parts]
+
+    def chance(x, y):
+        if not is_pair:
+            return sum(w * tail_above(a, b, TENTHS[3]) for w, a, b in posterior(mixtures[0], x))
+        pairs = product(posterior(mixtures[0], x), posterior(mixtures[1], y))
+        return sum(v * w * greater(a, b, c, d) for (v, a, b), (w, c, d) in pairs)
+
+    plan = eb.design(priors if is_pair else priors[0], [n], success=rules.above(0 if is_pair else TENTHS[3], level))
+    for x, y in product(range(n + 1), range(n + 1) if is_pair else [0]):
+        assert (plan.decision((x, y) if is_pair else x, n) == "success") == (chance(x, y) > level)
