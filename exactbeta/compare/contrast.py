@@ -236,14 +236,13 @@ class Contrast(Transformable):
         shapes = [shape for arm in self.arms if arm.beta for shape in (arm.beta.a, arm.beta.b)]
         if len(shapes) < 4 or not all(FOURIER_SHAPES[0] <= shape <= FOURIER_SHAPES[1] for shape in shapes):
             return None
-        series = ContrastSeries(self.kind, *shapes)
-        return series if series.is_sharp else None
+        return ContrastSeries(self.kind, *shapes)
 
     def _start(self, p: Exact) -> tuple[float, float, Guide | None]:
         """A guess at the quantile, about how wrong it may be, and what saves integrals from there on."""
         guess, spread = self._guess(quantiles.normal_score(p))
         tail = min(rough(p), rough(1 - p))
-        if tail > 1e-6 and self._series:
+        if tail > 1e-6 and self._series and self._series.is_sharp:
             return guess, spread, self._series
         with np.errstate(all="ignore"):
             (close,) = self._float_quantiles(p > 0.5, np.array([tail]))

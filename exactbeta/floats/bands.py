@@ -11,7 +11,7 @@ from exactbeta.floats.conversion import Floats
 from exactbeta.floats.links import logistic, logit, logit_of
 from exactbeta.floats.quadrature import FloatSlab
 from exactbeta.lazy import lazy
-from exactbeta.measure import Measure, Slab
+from exactbeta.measure import Measure, Slab, once_each
 
 Window = tuple[float, float]
 
@@ -93,3 +93,9 @@ class FloatArm:
                 groups[slab.window].append(slab)
         self.bands = [Band(*group) for group in groups.items()]
         self.corners = np.unique([u for slabs in groups.values() for slab in slabs for u in slab.corners()])
+
+
+@once_each
+def float_arm(measure: Measure) -> FloatArm:
+    """Every contrast that has this arm shares its panels."""
+    return FloatArm(measure)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from exactbeta.floats.arrays import Sums, in_blocks
-from exactbeta.floats.bands import Band, FloatArm, width
+from exactbeta.floats.bands import Band, FloatArm, float_arm, width
 from exactbeta.floats.conversion import Floats, Indices
 from exactbeta.floats.density import fits
 from exactbeta.floats.links import LINKS, logistic
@@ -40,7 +40,7 @@ class FloatContrast:
         """None where floats cannot hold a slab, or resolve it."""
         if not all(fits(slab) for measure in self.measures for _, slab in measure.slabs):
             return None
-        x, y = map(FloatArm, self.measures)
+        x, y = map(float_arm, self.measures)
         is_resolved = all(band.hi - band.lo > 200 * self.margin for band in x.bands + y.bands)
         return (x, y) if is_resolved else None
 

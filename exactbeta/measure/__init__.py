@@ -9,6 +9,7 @@ from exactbeta.measure.likelihood import Likelihood, Rate, Record
 from exactbeta.measure.likely_counts import LikelyCounts
 from exactbeta.measure.mass_conditions import support_conditions, with_mass
 from exactbeta.measure.measure import Measure
+from exactbeta.measure.mixture import once_each
 from exactbeta.measure.moments import Diverges, difference_moment, mean_on, var_on
 from exactbeta.measure.observation import likelihood_of
 from exactbeta.measure.overlap import (
@@ -34,6 +35,6 @@ __all__ = [
     "HeadCount", "Interval", "Likelihood", "LikelyCounts", "Line", "Linear", "LogitShift", "Map", "Measure", "Mobius",
     "Part", "Piece", "Profile", "Rate", "Record", "Run", "Scale", "Slab", "against_cdfs", "against_density", "area",
     "conjugacy", "difference_moment", "equivalent", "equivalent_hash", "exceeds", "highest", "is_ahead", "is_symmetric",
-    "joined", "leans_high", "likelihood_of", "mean_on", "normal_score", "normalised", "numbers_in", "oriented",
-    "quantile", "quantiles", "regions", "slabs_in", "support_conditions", "var_on", "with_mass",
+    "joined", "leans_high", "likelihood_of", "mean_on", "normal_score", "normalised", "numbers_in", "once_each",
+    "oriented", "quantile", "quantiles", "regions", "slabs_in", "support_conditions", "var_on", "with_mass",
 ]  # fmt: skip
