@@ -135,9 +135,8 @@ def _none_negative(formulas: list[Any], point: Point) -> bool:
 
 def _meets(claims: Sequence[Claim], point: Point) -> bool:
     with suppress(ExactBetaError):
-        for kind, formula in claims:
-            conditions.required(symbolic.evaluate(formula, point), kind, "a condition")
-        return True
+        left_open = (conditions.required(symbolic.evaluate(x, point), kind, "a condition") for kind, x in claims)
+        return not any(left_open)
     return False
 
 
@@ -147,7 +146,8 @@ def _differ(x: Value, y: Value) -> bool:
             left, right = decide.enclose(x, bits), decide.enclose(y, bits)
             if left < right or left > right:
                 return True
-    return symbolic.compare(x, y) != 0
+    may_have_no_value = any(isinstance(side, sympy.Expr) and side.has(sympy.Piecewise) for side in (x, y))
+    return not may_have_no_value and symbolic.compare(x, y) != 0
 
 
 def samples(formula: sympy.Expr, most: int, claims: Sequence[Claim] = ()) -> Iterator[Point]:

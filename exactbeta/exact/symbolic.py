@@ -15,6 +15,7 @@ from exactbeta.exact.algebra import ONE, ZERO
 from exactbeta.exact.cases import Cases, ordinary_case
 from exactbeta.exact.graph import Real, ball, formula, precision
 from exactbeta.exact.parse_floats import read_binary
+from exactbeta.exact.rounding import is_integer
 from exactbeta.exact.symbols import canonical, theta
 from exactbeta.exact.unevaluated import Power, beta_formula
 
@@ -245,6 +246,11 @@ def _bound(symbol: Any, bindings: Environment) -> Value:
 
 
 def _condition(condition: Any, bindings: Environment) -> Any:
+    if isinstance(condition, sympy.Contains) and condition.args[1] is sympy.S.Integers:
+        value = evaluate(condition.args[0], bindings)
+        if isinstance(value, Expr):
+            return sympy.Contains(value, sympy.S.Integers)
+        return sympy.true if is_integer(value) else sympy.false
     if not condition.is_Relational:
         return condition.func(*(_condition(part, bindings) for part in condition.args)) if condition.args else condition
     left, right = (evaluate(side, bindings) for side in condition.args)

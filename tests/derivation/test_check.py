@@ -724,3 +724,28 @@ def test_a_count_is_not_mistaken_beside_a_bound_variable_or_a_relation():
 @pytest.mark.parametrize("name", ["y[k]", "yₖ", "y^k"])
 def test_a_name_that_shows_the_index_is_not_a_constant(name):
     assert verdict(Sum(sympy.Symbol(name), (k, 1, 3)), 3 * sympy.Symbol(name)) == "undecided"
+
+
+def test_a_counterexample_is_where_a_function_of_whole_numbers_has_a_value():
+    n, on_integers = sympy.Symbol("n"), [sympy.Contains(k, sympy.S.Integers, evaluate=False)]
+    double = Step(f(k), 2 * k, "", True, on_integers)
+    assert Derivation([double, Step(n, 3, "", where=[sympy.Eq(f(n), 6)])]).check()[1] != "refuted"
+    assert Derivation([double, Step(f(n), 3 * n, "")]).check()[1] == "refuted"
+    wave = Step(f(k), sympy.sin(pi * k) ** 2, "", True, on_integers)
+    assert Derivation([wave, Step(f(a / 2), 0, "")]).check()[1] != "refuted"
+
+
+@pytest.mark.parametrize("exponent", [a**2 - 3 * a, (a - 3) / b, sympy.log(a)])
+def test_a_density_takes_no_sign_of_an_exponent_for_granted(exponent):
+    with pytest.raises(AssertionError):
+        eb.testing.assert_density((exponent + 1) * theta**exponent)
+
+
+def test_an_incomplete_beta_function_past_one_has_no_bound():
+    huge = sympy.betainc_regularized(10**5, 1, 0, sqrt(2))
+    assert verdict(Integral(x ** (1 - huge), (x, 0, 1)), 1 / (2 - huge)) == "undecided"
+
+
+def test_a_name_that_sympy_gives_to_a_variable_keeps_two_derivatives_apart():
+    alike = sympy.Symbol("_a")
+    assert verdict(*(sympy.Subs(Derivative(f(*args), x), x, a) for args in ((x, alike), (alike, x)))) == "undecided"

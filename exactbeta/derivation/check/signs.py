@@ -47,7 +47,7 @@ def usual_ranges(density: Any, where: Sequence[Any]) -> list[Any]:
     claims: list[Claim] = [("nonnegative", symbol) for symbol in symbols if symbol in shapes or symbol in weights]
     for exponent in (facts.tidied(each.args[1]) for each in powers):
         constant, rest = exponent.as_coeff_Add()
-        if rest.free_symbols and rest.free_symbols <= set(symbols):
+        if all(term in symbols or -term in symbols for term in sympy.Add.make_args(rest)):
             claim: Claim = "positive" if constant <= -1 else "nonnegative", rest
             leaves_room = facts.given(("positive", formula) for _, formula in [*claims, claim]).is_consistent()
             claims += [claim] * leaves_room

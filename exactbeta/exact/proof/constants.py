@@ -22,6 +22,8 @@ def _beta_ball(a: arb, b: arb) -> arb:
 
 
 def _tail_ball(a: arb, b: arb, lo: arb, hi: arb) -> arb:
+    if not (a > 0 and b > 0 and all(0 <= end <= 1 for end in (lo, hi))):
+        return arb.nan()
     if not a + b < LARGEST_TAIL:
         return arb(0, 1)
     (first, below), (last, further) = (_tail_parts(a, b, x) for x in (lo, hi))

@@ -154,6 +154,8 @@ def _is_tangled(subs: Any) -> bool:
     printed = [part.name for part in parts(*subs.point) if isinstance(part, sympy.Symbol)]
     if any(name in ("E", "I", "pi") or not name.isidentifier() for name in printed):  # sympy knows a point by its text
         return True
+    if any(part.is_Symbol and part.name.startswith("_") for part in parts(subs.expr)):  # as it renames a variable
+        return True
     return contains(subs.expr, sympy.Derivative) and (len(names) > 1 or contains(subs.expr, sympy.Subs))
 
 
