@@ -18,6 +18,7 @@ from exactbeta.model import arguments
 from exactbeta.model.parse_scale import read_formula, read_scale
 from exactbeta.model.quantity import Quantity
 
+ROUNDING_EFFECT = 2e-10  # the most that an answer may move, relatively, when its point is rounded the other way
 OPPOSITES = {"cdf": "sf", "sf": "cdf", "ppf": "isf", "isf": "ppf"}
 
 
@@ -124,7 +125,9 @@ class Transform(Transformable):
 
         def answers(*points: Floats) -> Floats:
             places = [each(lambda w: self._preimage(Exact(w)), w) for w in points]
-            values = quick(*places[:: 1 if self.scale.rises else -1])
+            rising = places[:: 1 if self.scale.rises else -1]
+            values, beside = quick(*rising), quick(*map(np.nextafter, rising, (-np.inf, np.inf)))
+            values[~(np.abs(beside - values) <= ROUNDING_EFFECT * values)] = np.nan
             for w in points:  # past an end there is no preimage
                 values[~((float(self._ends[0]) < w) & (w < float(self._ends[1])))] = np.nan
             if name == "pdf":

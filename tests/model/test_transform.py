@@ -133,3 +133,9 @@ def test_a_transformed_contrast_answers_arrays_as_it_does_scalars(expr):
         assert list(question(values)) == pytest.approx([float(question(x)) for x in values], rel=1e-9, abs=0)
     assert list(lift.prob(points, math.inf)) == pytest.approx([float(lift.prob(x, math.inf)) for x in points], rel=1e-9)
     assert list(lift.prob(-0.2, points[2:])) == pytest.approx([float(lift.prob(-0.2, x)) for x in points[2:]], rel=1e-9)
+
+
+def test_an_array_keeps_its_digits_where_the_source_is_close_to_an_end():
+    """P(1 - (X - Y) ≤ w) is w²/2 for two uniforms."""
+    closeness, logs = eb.difference(beta(1, 1), beta(1, 1)).transform(log(1 - theta)), [-1, -10, -17, -20, -25, -29.5]
+    assert list(closeness.cdf(logs)) == pytest.approx([math.exp(2 * w) / 2 for w in logs], rel=1e-9, abs=0)
