@@ -33,7 +33,7 @@ class _Domain:
         self.required: list[Any] = []  # not negative wherever the formulas are defined
         self.preferred: list[Any] = []  # exponents such as N - z, which a reader expects not to be negative
         self.cuts: dict[str, set[Any]] = {}
-        for part in parts(*formulas):
+        for part in parts(*everything):
             self._learn(part)
         names = {canonical(symbol.name) for symbol in self.symbols}
         self.required, self.preferred = (
@@ -122,7 +122,7 @@ def _nearby(number: Any) -> Any:
     with suppress(ExactBetaError):
         if not number.is_Rational:
             rough = float(decide.enclose(symbolic.to_real(symbolic.evaluate(number)), 64))
-            return sympy.Rational(rough)
+            return sympy.Rational(rough).limit_denominator(10**12)  # a simple fraction in disguise comes out exactly
         return number
     return None
 

@@ -23,6 +23,7 @@ from sympy import (
 
 import exactbeta as eb
 from exactbeta import Derivation, Step, theta
+from exactbeta.derivation.check.checker import judge
 from exactbeta.derivation.check.euler import euler
 from exactbeta.derivation.check.scope import Scope
 from exactbeta.derivation.check.sums import CLOSED
@@ -749,3 +750,18 @@ def test_an_incomplete_beta_function_past_one_has_no_bound():
 def test_a_name_that_sympy_gives_to_a_variable_keeps_two_derivatives_apart():
     alike = sympy.Symbol("_a")
     assert verdict(*(sympy.Subs(Derivative(f(*args), x), x, a) for args in ((x, alike), (alike, x)))) == "undecided"
+
+
+def test_nothing_is_decided_after_a_definition_that_cannot_be_read():
+    unreadable = c, sympy.Subs(Derivative(x * t**2, t), (x, t), (1, 1)), True
+    assert verdicts(unreadable, (c, 2, False), (c, 5, True), (c, 5, False)) == ("undecided",) * 4
+
+
+def test_a_cut_in_disguise_is_still_a_single_point():
+    for point in range(1, 23):
+        cut = sympy.UnevaluatedExpr(Rational(point, 23))
+        assert judge(Piecewise((5, sympy.Eq(theta, cut)), (1, True)), sympy.S.One, almost=True).verdict != "refuted"
+
+
+def test_no_counterexample_takes_gamma_out_of_range_in_a_relation():
+    assert Derivation([Step(x - 3, Abs(x - 3), "", where=[gamma(x - 3) > -100])]).check() != ("refuted",)

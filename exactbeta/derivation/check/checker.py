@@ -124,12 +124,19 @@ class _Judge:
     def __init__(self, almost: bool = False) -> None:
         self.definitions, self.closer, self.almost = Definitions(), Closer(), almost
         self.facts = Facts()
+        self.has_lost_a_definition = False  # one could not be read, and any later step may rest on it
 
     def step(self, lhs: Any, rhs: Any, given: bool, where: Sequence[Any], proportional: bool = False) -> Finding:
-        with suppress(*OUT_OF_REACH):
+        if self.has_lost_a_definition:
+            return Finding("undecided")
+        try:
             lhs, rhs, *where = map(as_meant, (lhs, rhs, *where))
             if self.definitions.note(lhs, rhs, given, where, proportional):
                 return Finding("given")
+        except OUT_OF_REACH:
+            self.has_lost_a_definition = given
+            return Finding("undecided")
+        with suppress(*OUT_OF_REACH):
             counted = [
                 *unless_described(self.definitions.counts, where),
                 *self.definitions.counts_in([lhs, rhs], where),
