@@ -765,3 +765,17 @@ def test_a_cut_in_disguise_is_still_a_single_point():
 
 def test_no_counterexample_takes_gamma_out_of_range_in_a_relation():
     assert Derivation([Step(x - 3, Abs(x - 3), "", where=[gamma(x - 3) > -100])]).check() != ("refuted",)
+
+
+def test_a_binomial_of_a_fraction_keeps_the_range_of_its_factorials():
+    for ways in (binomial(1, 5 * theta), binomial(Rational(-3, 4), theta)):
+        assert Derivation([Step(ways, Abs(ways), "", proportional=True)]).check() != ("refuted",)
+    assert verdict(Derivative(x + ways, x) - 1, Abs(4 * theta - 1) + 4 * theta - 1) != "refuted"
+
+
+def test_an_empty_sum_keeps_every_range_of_its_term():
+    below_half = Abs(2 * theta - 1) - (2 * theta - 1)
+    for inner in (Integral(theta - t, (t, 0, 1)), Sum(theta - t, (t, 0, 1))):
+        assert verdict(Sum(sympy.log(inner), (k, 1, 0)), below_half) != "refuted"
+    steps = [Step(f(x), x, "", True, [x > HALF]), Step(Sum(f(theta), (k, 1, 0)), below_half, "")]
+    assert Derivation(steps).check()[1] != "refuted"

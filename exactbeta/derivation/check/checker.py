@@ -220,7 +220,8 @@ class _Judge:
             stated = [claim for each in where for claim in claims_of(each)]
             known = [claim for claim in scope.facts.claims if is_evaluable(claim) or claim in stated]
             counted = usual_counts([lhs, rhs, *where], [body for body, *_ in self.definitions.written.values()])
-            return [*known, *ranges_inside(lhs, rhs), *counted, *scope.needs]
+            inside = [(kind, self.closer.closed(x, scope)) for kind, x in ranges_inside(lhs, rhs)]
+            return [*known, *inside, *counted, *scope.needs]
 
         finding = _judge_closed(sides[0], sides[1], proof, claims)
         if finding.verdict == "refuted" and not may_refute(lhs, rhs, scope.facts, self.almost):

@@ -50,8 +50,7 @@ def ranges_inside(*sides: Any) -> Iterator[Claim]:
     binders = (part for part in parts(*sides) if isinstance(part, sympy.Sum | sympy.Product | sympy.Integral))
     for part in parts(*binders):
         for kind, operand in range_of(part):
-            is_fixed = operand.free_symbols and operand.free_symbols <= free
-            if is_fixed and not contains(operand, Entry, sympy.Integral, sympy.Product, sympy.Sum):
+            if operand.free_symbols <= free and not contains(operand, Entry):
                 yield kind, operand
 
 

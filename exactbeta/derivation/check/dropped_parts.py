@@ -29,6 +29,6 @@ def keeping_fixed(result: Any, x: Any, *operands: Any) -> Any:
 
 def _has_a_range(part: Any) -> bool:
     if isinstance(part, sympy.Piecewise):
-        return part.args[-1].args[1] is not sympy.true or any(map(_has_a_range, parts(*part.args)))
+        return bool(range_of(part)) or any(map(_has_a_range, parts(*part.args)))
     facts = Facts()
     return any(off_poles(part, facts)) or not all(facts.shows(*claim) for claim in range_of(part))

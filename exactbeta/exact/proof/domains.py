@@ -41,9 +41,10 @@ def range_of(part: Any) -> list[Claim]:
         return [*(("positive", shape) for shape in part.args[:2]), *(("nonnegative", gap) for gap in gaps)]
     if isinstance(part, sympy.log | sympy.loggamma):
         return [("positive", x) for x in part.args]
-    if isinstance(part, sympy.gamma | sympy.beta | sympy.factorial):
-        return [("positive", x) for x in gamma_arguments(part)]
-    return []
+    if isinstance(part, sympy.Piecewise) and part.args[-1].args[1] is not sympy.true:
+        return [("nonzero", sympy.Piecewise(*((ONE, pair.args[1]) for pair in part.args), evaluate=False))]
+    is_polynomial = isinstance(part, sympy.binomial | sympy.RisingFactorial) and Facts().is_whole(part.args[1])
+    return [] if is_polynomial else [("positive", x) for x in gamma_arguments(part)]
 
 
 def _assumed(*exprs: Any) -> Iterator[Claim]:
