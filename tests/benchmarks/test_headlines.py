@@ -210,7 +210,9 @@ CONTRASTS = {
 
 
 @pytest.mark.parametrize("kind", CONTRASTS)
-@pytest.mark.parametrize(("flips", "rate"), [(1000, 0.01), (1000, 0.03), (1000, 0.1), (200_000, 0.03), (200_000, 0.5)])
+@pytest.mark.parametrize(
+    ("flips", "rate"), [(1000, 0.004), (1000, 0.01), (1000, 0.03), (1000, 0.1), (200_000, 0.03), (200_000, 0.5)]
+)
 def test_interval_of_a_contrast(race, kind, flips, rate):
     def ours(*counts):
         return [float(end) for end in kind(*jeffreys(*counts)).interval(0.95)]
@@ -241,6 +243,29 @@ def test_array_of_a_difference(race):
 
     job = "`sf` of a difference at 200 points, 1,000 an arm"
     race(job, ours, two_arms(1000), peer=peer, peer_name="`quad` over `scipy.special` at each", goal="5x")
+
+
+def test_a_mixture_of_a_thousand_betas(race):
+    def draw(chance):
+        shapes = [(chance.randint(1, 500) / 10, chance.randint(1, 500) / 10) for _ in range(1000)]
+        return [[(chance.randint(1, 100), eb.beta(*pair)) for pair in shapes]]
+
+    def posterior(components):
+        return eb.infer(eb.mixture(components), heads=300, tails=500).posterior
+
+    def region(components):
+        return [float(end) for interval in posterior(components).hdr() for end in interval]
+
+    race("median of a mixture of 1,000 betas", lambda parts: float(posterior(parts).median()), draw, goal="0.5 s")
+    race("region of a mixture of 1,000 betas", region, draw, goal="0.5 s")
+
+
+def test_interval_of_a_beta(race):
+    def ours(z, f):
+        return [float(end) for end in eb.beta(z + 3, f + 3).interval(0.95)]
+
+    for flips, label in ((10**6, "10^6"), (10**9, "10^9")):
+        race(f"equal-tailed interval of a beta, {label} flips", ours, data(flips), goal="4 ms")
 
 
 def test_prob_best(race):

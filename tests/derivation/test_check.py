@@ -779,3 +779,10 @@ def test_an_empty_sum_keeps_every_range_of_its_term():
         assert verdict(Sum(sympy.log(inner), (k, 1, 0)), below_half) != "refuted"
     steps = [Step(f(x), x, "", True, [x > HALF]), Step(Sum(f(theta), (k, 1, 0)), below_half, "")]
     assert Derivation(steps).check()[1] != "refuted"
+
+
+def test_a_weight_is_one_that_weighs_a_part_of_the_density():
+    eb.testing.assert_density(2 * theta * c + 1 - c)
+    for density in (2 * theta * c + Abs(1 - c), 2 * theta * c + Max(1 - c, 0)):  # the area is at least 2 at c = 2
+        with pytest.raises(AssertionError):
+            eb.testing.assert_density(density)

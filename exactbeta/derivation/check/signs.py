@@ -24,6 +24,7 @@ from exactbeta.exact.unevaluated import (
     minus,
     negative,
     parts,
+    plus,
     replaced,
     rewritten,
     times,
@@ -42,7 +43,7 @@ def usual_ranges(density: Any, where: Sequence[Any]) -> list[Any]:
     powers = [part for part in parts(density) if isinstance(part, sympy.Pow | Power) and theta in parts(part.args[0])]
     functions = [part for part in parts(density) if isinstance(part, _OF_SHAPES)]
     shapes = set(parts(*functions, *(each.args[1] for each in powers)))
-    sums = [part for part in parts(density) if part.is_Add]
+    sums = list(_constant_terms(density))
     weights = [w for w in symbols if w not in shapes and any(facts.ratio(each, 1 - w) for each in sums)]
     claims: list[Claim] = [("nonnegative", symbol) for symbol in symbols if symbol in shapes or symbol in weights]
     for exponent in (facts.tidied(each.args[1]) for each in powers):
@@ -53,6 +54,15 @@ def usual_ranges(density: Any, where: Sequence[Any]) -> list[Any]:
             claims += [claim] * leaves_room
     claims += [("nonnegative", 1 - weight) for weight in weights]
     return [relation(claim, facts) for claim in claims]
+
+
+def _constant_terms(expr: Any) -> Iterator[Any]:
+    """The terms without θ of each sum that is the formula, or a term, a factor or a case of one of those."""
+    if expr.is_Add:
+        yield plus(term for term in expr.args if theta not in parts(term))
+    if expr.is_Add or expr.is_Mul or isinstance(expr, sympy.Piecewise):
+        for arg in expr.args:
+            yield from _constant_terms(arg.args[0] if isinstance(expr, sympy.Piecewise) else arg)
 
 
 def doubts(expr: Any, where: Sequence[Any]) -> list[Any]:
