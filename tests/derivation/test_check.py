@@ -786,3 +786,17 @@ def test_a_weight_is_one_that_weighs_a_part_of_the_density():
     for density in (2 * theta * c + Abs(1 - c), 2 * theta * c + Max(1 - c, 0)):  # the area is at least 2 at c = 2
         with pytest.raises(AssertionError):
             eb.testing.assert_density(density)
+
+
+def test_a_proportion_is_not_anchored_where_a_base_of_zero_has_a_negative_exponent():
+    w, base = sympy.Symbol("w", integer=True, nonnegative=True), sympy.Symbol("c", nonnegative=True)
+    steps = [Step(f(w), theta ** (w - 2), "", given=True), Step(f(w), theta ** (w - 3), "", proportional=True)]
+    assert Derivation(steps).check()[1] != "proved"  # 0 and 1 at θ = 0 and w = 3
+    with pytest.raises(AssertionError):
+        assert_equal(base ** (theta - 1), base ** (theta - HALF), up_to_constant=True)
+
+
+@pytest.mark.parametrize("divisor", [2 - k, sympy.log(3 - k), factorial(1 - k)])
+def test_a_sum_keeps_a_divisor_that_cancels(divisor):
+    total = Sum(2**k * divisor / g(k), (k, 0, N))  # it has a value only up to N = 1
+    assert verdicts((g(k), divisor, True), (total, 2 * N + 1, False))[1] != "refuted"

@@ -63,9 +63,8 @@ def ranges_in_cases(*sides: Any, at: dict[Any, Any]) -> Iterator[Claim]:
 
 
 def ranges_gained(sides: Sequence[Any], values: Sequence[Any]) -> set[Claim]:
-    """What must be so for the sides' values at a point to exist, beyond what the sides need at every point."""
-    before, after = ({claim for part in parts(*each) for claim in range_of(part)} for each in (sides, values))
-    return after - before
+    """What is enough for the sides' values at a point to exist, apart from the parts that they share with the sides."""
+    return {claim for part in set(parts(*values)).difference(parts(*sides)) for claim in range_of(part)}
 
 
 def usual_counts(formulas: Sequence[Any], definitions: Sequence[Any]) -> Iterator[Claim]:

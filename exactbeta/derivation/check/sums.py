@@ -7,7 +7,7 @@ from typing import Any
 import sympy
 
 from exactbeta.derivation.check.by_parts import elementary, need_bounded, need_integrable
-from exactbeta.derivation.check.dropped_parts import keeping_fixed
+from exactbeta.derivation.check.dropped_parts import keeping, keeping_fixed
 from exactbeta.derivation.check.euler import integrated
 from exactbeta.derivation.check.scope import Scope
 from exactbeta.errors import Unprovable
@@ -67,8 +67,11 @@ def _unevaluated(kind: Any, factors: list[Any], x: Any, lo: Any, hi: Any) -> Any
     """What has no closed form is written one way, whatever its variable is called."""
     taken = set(parts(*factors))
     bound = next(bound for bound in map(_bound, counting()) if bound not in taken)
-    whole = limited(kind, sympy.Mul(*(replaced(factor, {x: bound}) for factor in factors)), (bound, lo, hi))
-    return whole if kind is sympy.Sum else keeping_fixed(Convergent(whole), x, *factors)
+    renamed = [replaced(factor, {x: bound}) for factor in factors]
+    body = sympy.Mul(*renamed)  # which may cancel a divisor
+    if kind is sympy.Sum:
+        return limited(kind, keeping(body, *renamed), (bound, lo, hi))
+    return keeping_fixed(Convergent(limited(kind, body, (bound, lo, hi))), x, *factors)
 
 
 def _integral(body: Any, x: Any, lo: Any, hi: Any, scope: Scope) -> Any:
