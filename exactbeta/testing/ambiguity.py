@@ -1,5 +1,6 @@
 """Refusing a typed formula that readers would take in different ways."""
 
+import re
 from itertools import pairwise
 from typing import Any
 
@@ -21,6 +22,8 @@ def check_unambiguous(tree: Any, text: str) -> None:
             raise Unreadable(node.meta.start_pos, "how much of this is the percentage? Use brackets")
         if node.data == "quotient" and _ends_in_an_angle(node.children[0]):
             raise Unreadable(node.children[1].meta.start_pos, "is this inside the function? Use brackets")
+        if node.data == "quotient" and _may_be_a_root(text, node.children[0].meta.end_pos):
+            raise Unreadable(node.children[1].meta.start_pos, "is this part of the exponent? Use brackets")
         if node.data in ("power", "raised", "factorial") and _is_braced_argument(node, text):
             raise Unreadable(node.meta.start_pos, "LaTeX hides these braces, so this is ambiguous; use brackets")
         if node.data == "root" and node.children[0].data == "factorial":
@@ -46,6 +49,11 @@ def check_unambiguous(tree: Any, text: str) -> None:
                 or (first.data == "number" and not _can_precede_a_number(before, after, text))
             ):
                 raise Unreadable(after.meta.start_pos, "this is ambiguous; put brackets or * before it")
+
+
+def _may_be_a_root(text: str, slash: int) -> bool:
+    """As θ^1/2 may. Nobody writes a first power in order to halve it."""
+    return bool(re.search(r"(\^|\*\*)\s*[-−]?1$", text[:slash]) and re.match(r"\s*/\s*\d(?![\d.!])", text[slash:]))
 
 
 def _may_run_on(before: Any, after: Any, first: Any) -> bool:

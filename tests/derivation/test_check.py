@@ -800,3 +800,17 @@ def test_a_proportion_is_not_anchored_where_a_base_of_zero_has_a_negative_expone
 def test_a_sum_keeps_a_divisor_that_cancels(divisor):
     total = Sum(2**k * divisor / g(k), (k, 0, N))  # it has a value only up to N = 1
     assert verdicts((g(k), divisor, True), (total, 2 * N + 1, False))[1] != "refuted"
+
+
+def test_no_counterexample_lies_where_an_inner_term_has_no_value():
+    j = sympy.Symbol("j")
+    assert verdict(Sum(1 / (N - k), (j, 1, N - k), (k, 1, N)), N) != "refuted"
+    assert verdict(Product(Sum(1 / k, (j, 1, k)), (k, 0, N)), 1) != "refuted"
+    for factor in (sympy.Pow(1 / (k - 2), 0, evaluate=False), sympy.Pow(1, 1 / (k - 2), evaluate=False)):
+        assert verdict(Product(factor, (k, 1, N)) + N, 1 + N**2) != "refuted"
+
+
+def test_a_first_power_before_a_slash_may_be_a_root():
+    with pytest.raises(eb.InvalidInput, match="part of the exponent"):
+        assert_equal("θ^1/2", theta / 2)
+    assert_equal("θ^3 (1-θ)^1/B(4,2)", eb.beta(4, 2))

@@ -1,7 +1,7 @@
 """Where a counterexample may lie, and when one that is found can be trusted."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 import sympy
 
@@ -17,6 +17,7 @@ from exactbeta.exact.unevaluated import (
     is_plain,
     is_theta,
     limited,
+    minus,
     over,
     parts,
     plus,
@@ -29,7 +30,20 @@ from exactbeta.exact.unevaluated import (
 def may_refute(lhs: Any, rhs: Any, facts: Facts, almost: bool) -> bool:
     """Whether sides that differ at some point are sure to differ at one that counts."""
     is_single_point = almost and _has_hidden_cut(facts, lhs, rhs)
-    return not (is_single_point or _has_hidden_gamma(lhs, rhs, facts))
+    return not (is_single_point or _has_hidden_gamma(lhs, rhs, facts) or _has_hidden_term(lhs, rhs, facts))
+
+
+def _has_hidden_term(lhs: Any, rhs: Any, facts: Facts) -> bool:
+    """Whether a sum or product that may be empty has a term whose range depends on a variable of an outer one."""
+    free = sympy.Tuple(lhs, rhs).free_symbols
+    for series in (part for part in parts(lhs, rhs) if isinstance(part, sympy.Sum | sympy.Product)):
+        term, *ranges = cast(Any, series.args)
+        for depth, (_, first, last) in enumerate(ranges, 1):
+            outer = limited(series.func, term, *ranges[:depth]).free_symbols - free
+            operands = (operand for part in parts(term) for _, operand in range_of(part))
+            if outer and not facts.is_nonnegative(minus(last, first)) and any(outer & x.free_symbols for x in operands):
+                return True
+    return False
 
 
 def _has_hidden_gamma(lhs: Any, rhs: Any, facts: Facts) -> bool:

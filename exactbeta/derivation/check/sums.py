@@ -182,6 +182,8 @@ def _product(body: Any, k: Any, first: Any, last: Any, scope: Scope) -> Any:
     scope.need("nonnegative", count)  # with fewer than no factors, sympy divides by some that nobody wrote
     if body.is_Mul:
         return times(*(_product(factor, k, first, last, scope) for factor in body.args))
+    if body.is_Pow and (body.base is ONE or body.exp is ZERO):
+        raise Unprovable  # the other part would be dropped, and may have no value
     if body.is_Pow and k not in parts(body.base):
         return power(body.base, _sum(body.exp, k, first, last, scope))
     if body.is_Pow and body.exp.is_Integer:
