@@ -814,3 +814,15 @@ def test_a_first_power_before_a_slash_may_be_a_root():
     with pytest.raises(eb.InvalidInput, match="part of the exponent"):
         assert_equal("θ^1/2", theta / 2)
     assert_equal("θ^3 (1-θ)^1/B(4,2)", eb.beta(4, 2))
+
+
+def test_a_range_does_not_rest_on_the_assumptions_of_a_parameter_or_an_index():
+    p, r = sympy.Symbol("p", positive=True), sympy.Symbol("r", real=True)
+    count, whole = sympy.Symbol("m", integer=True, positive=True), sympy.Symbol("i", integer=True)
+    for parameter, argument in ((p, p), (theta, theta + 1)):
+        slope = f(parameter), Derivative(sympy.log(argument), parameter), True
+        assert verdicts(slope, (f(r), 1 / Abs(argument.subs(parameter, r)), False))[1] != "refuted"
+    with_a_pole = g(count, t), Derivative(x + sympy.rf(t, count), x), True
+    assert verdicts(with_a_pole, (g(-1, 1), 1, False))[1] == "undecided"
+    off_zero = Piecewise((7, sympy.Eq(whole, 0)), (whole ** (N * (N + 1) / 2 - 1), True))
+    assert verdict(Product(whole**count, (count, -1, N)), off_zero) != "refuted"

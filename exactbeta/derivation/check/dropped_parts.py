@@ -9,6 +9,7 @@ from exactbeta.exact.unevaluated import (
     ZERO,
     parts,
     plus,
+    rewritten,
     times,
 )
 
@@ -16,7 +17,7 @@ from exactbeta.exact.unevaluated import (
 def keeping(result: Any, *operands: Any) -> Any:
     """The result, plus 0 times each part that has dropped out and may have no value, as log x has from its slope."""
     unread = [x for x in operands if not all(map(is_readable, parts(x)))]
-    limited = [part for part in always_taken(*operands) if _has_a_range(part) and part not in parts(result)]
+    limited = [part for part in always_taken(*operands) if part not in parts(result) and _has_a_range(part)]
     return plus([result, *(times(ZERO, x) for x in unread + limited)]) if unread or limited else result
 
 
@@ -28,7 +29,11 @@ def keeping_fixed(result: Any, x: Any, *operands: Any) -> Any:
 
 
 def _has_a_range(part: Any) -> bool:
+    """Assumptions don't count, as a parameter or a bound variable may yet take any value."""
     if isinstance(part, sympy.Piecewise):
         return bool(range_of(part)) or any(map(_has_a_range, parts(*part.args)))
-    facts = Facts()
+    if not isinstance(part, sympy.Pow | sympy.Function | sympy.Min | sympy.Max):
+        return False
+    plain = {symbol: sympy.Dummy(symbol.name) for symbol in parts(part) if isinstance(symbol, sympy.Symbol)}
+    facts, part = Facts(), rewritten(part, lambda node: plain.get(node, node))
     return any(off_poles(part, facts)) or not all(facts.shows(*claim) for claim in range_of(part))

@@ -35,7 +35,8 @@ def domain(exprs: Iterable[Any], where: Iterable[Any] = (), start: Facts | None 
 def range_of(part: Any) -> list[Claim]:
     """What is enough for a part to have a value, given that its arguments have one."""
     if isinstance(part, sympy.Pow | Power):
-        return [] if part.args[1].is_nonnegative else [("nonzero", part.args[0])]
+        base, exponent = part.args  # assumptions don't count, as they may be a bound variable's
+        return [] if not exponent.free_symbols and exponent.is_nonnegative else [("nonzero", base)]
     if isinstance(part, _INCOMPLETE):
         gaps = [gap for end in part.args[2:] for gap in (end, minus(ONE, end))]
         return [*(("positive", shape) for shape in part.args[:2]), *(("nonnegative", gap) for gap in gaps)]
