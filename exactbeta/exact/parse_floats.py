@@ -74,6 +74,13 @@ def _simplest(value: Fraction, noise: Fraction, digits: int) -> fmpq | None:
     return fmpq(*min(agreeing, key=lambda x: x.denominator).as_integer_ratio()) if agreeing else None
 
 
+def read_sympy_float(number: Any) -> Real:
+    """One with fewer digits than a float, as `round` and `evalf` give, means what it prints."""
+    if number._prec < 53:
+        return from_decimal(Decimal(str(number)))
+    return read_binary(*number._mpf_[:3])
+
+
 def read_binary(negative: int, mantissa: int, exponent: int) -> Real:
     """Read an mpmath or sympy float: as a float if it is one, else as a simple number that rounds to it."""
     mantissa, exponent = -int(mantissa) if negative else int(mantissa), int(exponent)

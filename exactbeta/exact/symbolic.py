@@ -14,7 +14,7 @@ from exactbeta.exact import algebra, decide, real_functions
 from exactbeta.exact.algebra import ONE, ZERO
 from exactbeta.exact.cases import Cases, ordinary_case
 from exactbeta.exact.graph import Real, ball, formula, precision
-from exactbeta.exact.parse_floats import read_binary
+from exactbeta.exact.parse_floats import read_sympy_float
 from exactbeta.exact.rounding import is_integer
 from exactbeta.exact.symbols import canonical, theta
 from exactbeta.exact.unevaluated import Power, beta_formula
@@ -211,7 +211,7 @@ def evaluate(expr: Any, bindings: Environment | None = None) -> Value:
     if expr.is_Rational:
         return algebra.rational(fmpq(expr.p, expr.q))
     if expr.is_Float:
-        return read_binary(*expr._mpf_[:3])
+        return read_sympy_float(expr)
     if expr.is_Symbol:
         return _bound(expr, bindings)
     if is_infinite(expr):

@@ -826,3 +826,15 @@ def test_a_range_does_not_rest_on_the_assumptions_of_a_parameter_or_an_index():
     assert verdicts(with_a_pole, (g(-1, 1), 1, False))[1] == "undecided"
     off_zero = Piecewise((7, sympy.Eq(whole, 0)), (whole ** (N * (N + 1) / 2 - 1), True))
     assert verdict(Product(whole**count, (count, -1, N)), off_zero) != "refuted"
+
+
+def test_an_inner_rule_keeps_a_range_that_varies_with_the_outer_variable():
+    j, level = sympy.Symbol("j"), sympy.log(x - k)
+    row = Sum(binomial(N, j) * level**j * (1 - level) ** (N - j), (j, 0, N))
+    for one in (row, Integral(sympy.Pow(t + level, 0, evaluate=False), (t, 0, 1))):
+        assert verdict(Abs(x - 3) + Sum(one, (k, 1, 3)), x) != "refuted"
+
+
+def test_a_short_float_means_what_it_prints():
+    for short in (sympy.Float("0.7", 3), Rational(7, 10).round(1)):
+        assert [verdict(short, other) for other in (Rational(7, 10), Rational(short))] == ["proved", "refuted"]

@@ -5,14 +5,16 @@ from typing import Any
 import sympy
 from sympy.concrete.expr_with_limits import ExprWithLimits
 
+from exactbeta.derivation.check.dropped_parts import keeping
 from exactbeta.derivation.check.scope import Scope
 from exactbeta.derivation.check.sums import CLOSED
 from exactbeta.errors import Unprovable
-from exactbeta.exact.proof import claims_of, is_readable, off_poles
+from exactbeta.exact.proof import always_taken, claims_of, is_readable, off_poles
 from exactbeta.exact.unevaluated import (
     ONE,
     ZERO,
     Entry,
+    bound_variables,
     contains,
     factors_of,
     limited,
@@ -54,7 +56,9 @@ class Closer:
         key = expr, frozenset(scope.facts.claims)
         if key not in self._done:
             own = Scope(scope.facts, [], scope.bound)
-            self._done[key] = self._worked_out(expr, own), own.needs
+            # A rule may drop a part that varies with an outer variable, and nothing else would see its range.
+            outer = [part for part in always_taken(expr.args[0]) if _is_outer(part, expr, scope)]
+            self._done[key] = keeping(self._worked_out(expr, own), *outer), own.needs
         closed, needs = self._done[key]
         scope.needs += needs
         return closed
@@ -85,6 +89,15 @@ class Closer:
             return closed
         empty = ONE if isinstance(expr, sympy.Product) else ZERO
         return sympy.Piecewise((empty, sympy.Eq(hi, start, evaluate=False)), (closed, True), evaluate=False)
+
+
+def _is_outer(part: Any, binder: Any, scope: Scope) -> bool:
+    symbols = part.free_symbols if scope.bound else set()
+    return (
+        bool(symbols & scope.bound)
+        and symbols.isdisjoint(bound_variables(binder))
+        and not contains(part, ExprWithLimits)
+    )
 
 
 def _term_by_term(body: Any, limit: tuple[Any, Any, Any]) -> Any:
