@@ -32,4 +32,4 @@ def value_at(formula: Any, point: Any) -> Exact:
 
 
 def place(point: Mapping[str, Any]) -> str:
-    return ", ".join(f"{name} = {value}" for name, value in point.items())
+    return ", ".join(f"{name} = {wrap(value)}" for name, value in point.items())

@@ -838,3 +838,8 @@ def test_an_inner_rule_keeps_a_range_that_varies_with_the_outer_variable():
 def test_a_short_float_means_what_it_prints():
     for short in (sympy.Float("0.7", 3), Rational(7, 10).round(1)):
         assert [verdict(short, other) for other in (Rational(7, 10), Rational(short))] == ["proved", "refuted"]
+
+
+def test_an_irrational_point_is_shown_as_a_number():
+    with pytest.raises(AssertionError, match=r"at theta = .*0\.70710678"):
+        eb.testing.assert_density(Piecewise((-1, sympy.Eq(theta, sqrt(2) / 2)), (1, True)))
